@@ -1,0 +1,41 @@
+# signmine's settings, with their defaults. `snakemake` in a checkout reads this file.
+# `signmine run --configfile FILE` lays FILE over it, so FILE needs only the keys that you change.
+
+# The folder that holds the broadcasts, at any depth. A broadcast is a video, a .pose file or both,
+# with subtitles of the same stem: news.mp4 with news.vtt or news.en.srt.
+broadcasts: resources/broadcasts
+
+# Where the results go.
+out: results
+
+# The subtitles' language, as a code such as en or de. It decides which forms are one word.
+language: en
+
+# A text file with one word or phrase on each line. All of them are mined, function words too.
+# With null, the most frequent content words are mined.
+words: null
+
+# How many frequent words to mine when there is no list.
+vocabulary_size: 1000
+
+# A word with fewer mentions is not mined. Below about 5, a sign can't be told from chance.
+min_mentions: 5
+
+# default: hand shape, likelihood search and a fitted lag.
+# paper: Pfister et al. (2013) as published. It is far less accurate, and is here as a baseline.
+preset: default
+
+# hands: the signer is the person whose hands move.
+# face: follow the largest face, for close-ups that show no hands. On TV that would be the newsreader.
+signer: hands
+
+# The number of jobs among which the words are shared, or per-word for a job each. Results are the same.
+# Every job takes a second or two to start, so raise it only when you have more cores than this.
+batches: 8
+
+# The most instances of a word that the report shows as clips. The tables list all of them.
+clips_per_word: 12
+
+# The folder for MediaPipe's networks (16 MB). With null, they are fetched once into your cache folder.
+# For a machine without a network, copy that folder over and name it here.
+models: null

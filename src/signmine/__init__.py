@@ -1,0 +1,1 @@
+"""Mine a sign-language lexicon from subtitled, interpreted TV."""

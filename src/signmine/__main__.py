@@ -1,0 +1,5 @@
+import sys
+
+from signmine.cli import main
+
+sys.exit(main())

@@ -1,0 +1,103 @@
+"""Pair the videos, pose files and subtitles in a folder into broadcasts."""
+
+import hashlib
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from signmine.errors import InputError
+from signmine.paths import SETTINGS
+
+VIDEOS = {".mp4", ".m4v", ".mkv", ".webm", ".mov", ".ts", ".m2ts", ".mts", ".mpg", ".mpeg", ".mxf", ".avi"}
+KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose", ".vtt": "subtitles", ".srt": "subtitles"}
+LANGUAGE_TAG = re.compile(r"(?P<stem>.+)\.(?P<language>[a-z]{2,3})([-_]\w+)?", re.IGNORECASE)
+SAMPLES, SAMPLE_BYTES = 16, 1 << 16
+
+
+@dataclass(frozen=True)
+class Broadcast:
+    subtitles: Path
+    video: Path | None
+    pose: Path | None
+
+
+def find_broadcasts(folder: Path, language: str) -> dict[str, Broadcast]:
+    """Each broadcast by its name, which is its stem's path below the folder."""
+    if not folder.is_dir():
+        raise InputError(folder, "is a file. Name the folder that holds it." if folder.exists() else "no such folder")
+    files: dict[str, dict[str, list[Path]]] = {kind: defaultdict(list) for kind in KINDS.values()}
+    for path in _walk(folder):
+        if kind := KINDS.get(path.suffix.lower()):
+            files[kind][path.relative_to(folder).with_suffix("").as_posix()].append(path)
+    names = sorted({*files["video"], *files["pose"]})
+    if not names:
+        raise InputError(
+            folder, "holds no broadcasts. A broadcast is a video or .pose file, with .vtt or .srt subtitles."
+        )
+    tagged = defaultdict(list)
+    for stem, paths in files["subtitles"].items():
+        if stem not in names and (tag := LANGUAGE_TAG.fullmatch(stem)):
+            tagged[tag["stem"]] += [(tag["language"].lower(), path) for path in paths]
+    broadcasts = {}
+    for name in names:
+        video, pose = _only(files["video"][name]), _only(files["pose"][name])
+        recording = (files["video"][name] + files["pose"][name])[0]
+        if re.search(r"\{.*\}", name):
+            raise InputError(recording, "has braces in its path, which Snakemake would take for a wildcard. Rename it.")
+        subtitles = _choose_subtitles(recording, files["subtitles"][name], tagged[name], language)
+        broadcasts[name] = Broadcast(subtitles, video, pose)
+    return broadcasts
+
+
+def fingerprint(path: Path) -> str:
+    """Stands for a file's content: all of a small file, or the size and evenly spread samples of a large one."""
+    try:
+        size = path.stat().st_size
+        digest = hashlib.sha256(str(size).encode())
+        with path.open("rb") as file:
+            if KINDS.get(path.suffix.lower()) not in ("video", "pose"):
+                digest.update(file.read())
+            else:
+                for sample in range(SAMPLES):
+                    file.seek(max(size - SAMPLE_BYTES, 0) * sample // (SAMPLES - 1))
+                    digest.update(file.read(SAMPLE_BYTES))
+    except OSError as error:
+        raise InputError(path, f"can't be read ({error.strerror})") from error
+    return digest.hexdigest()[:16]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Every file, except hidden ones and those of results folders, whose clips would pass for broadcasts."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(Path(error.filename), f"can't be read ({error.strerror})")
+
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        real = os.path.realpath(parent)
+        if real in visited or (SETTINGS in names and "work" in folders and Path(parent) != folder):
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def _only(paths: list[Path]) -> Path | None:
+    if len(paths) > 1:
+        raise InputError(paths[0], f"has the same stem as {paths[1].name}. Keep one of them, or rename it.")
+    return paths[0] if paths else None
+
+
+def _choose_subtitles(recording: Path, plain: list[Path], tagged: list[tuple[str, Path]], language: str) -> Path:
+    """Those marked with the run's language, else the unmarked ones. WebVTT goes before an SRT copy of it."""
+    if fitting := [path for tag, path in tagged if tag == language] or plain:
+        return min(fitting, key=lambda path: (path.suffix.lower() != ".vtt", len(path.name), path.name))
+    stem = recording.stem
+    if tagged:
+        others = ", ".join(path.name for _, path in tagged)
+        raise InputError(recording, f"has no subtitles in the language {language}, only {others}. Set --language.")
+    raise InputError(recording, f"has no subtitles. Put {stem}.vtt or {stem}.srt beside it.")

@@ -1,0 +1,71 @@
+"""Read, check and save settings. `config/config.yaml` holds their defaults."""
+
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator
+
+from signmine.errors import InputError
+from signmine.paths import TOP_LEVEL, Results
+from signmine.text.files import read_text
+
+_PACKAGE = Path(__file__).parent
+PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]  # wheel or checkout
+PLACES = ["broadcasts", "out", "words", "models"]  # the settings that are paths
+
+Config = dict[str, Any]
+
+
+def load_config(path: Path | None, overrides: Config) -> Config:
+    """The defaults, then the user's file, then the command line."""
+    config = read_config(PIPELINE / "config" / "config.yaml") | (read_config(path) if path else {})
+    check_config(overrides, "the command line")
+    return config | overrides
+
+
+def read_config(path: Path) -> Config:
+    try:
+        config = yaml.safe_load(read_text(path))
+    except yaml.YAMLError as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "it is not text"
+        raise InputError(path, f"is not valid YAML{f' at line {mark.line + 1}' if mark else ''}: {problem}") from error
+    if not isinstance(config, dict | None):
+        raise InputError(path, "must hold lines of the form `key: value`")
+    check_config(config or {}, path)
+    return config or {}
+
+
+def check_config(config: Config, source: Path | str) -> None:
+    schema = yaml.safe_load((PIPELINE / "workflow" / "schemas" / "config.schema.yaml").read_text(encoding="utf-8"))
+    known = schema["properties"]
+    for key in config:
+        if key not in known:
+            close = get_close_matches(str(key).lower(), known, 1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"The keys are {', '.join(known)}."
+            raise InputError(source, f"unknown key {key!r}. {hint}")
+    for error in Draft202012Validator(schema).iter_errors(config):
+        key = error.path[0]
+        hint = " Put no, yes, on and off in quotes." if isinstance(config[key], bool) else ""
+        raise InputError(source, f"{key} must be {known[key]['description']}, not {config[key]!r}.{hint}")
+
+
+def check_results_folder(config: Config) -> None:
+    """Refuse a folder in which a run would overwrite the user's files."""
+    results = Results(config["out"])
+    if results.root.exists() and not results.root.is_dir():
+        raise InputError(results.root, "is a file, so it can't be the results folder")
+    if results.root.resolve() == Path(config["broadcasts"]).resolve():
+        raise InputError(results.root, "holds the broadcasts, so it can't be the results folder. Choose another --out.")
+    taken = [name for name in TOP_LEVEL if (results.root / name).exists()]
+    if taken and not Path(results.settings).exists():
+        raise InputError(results.root, f"holds a {taken[0]} that signmine did not make. Choose another --out.")
+
+
+def save_config(config: Config) -> None:
+    path = Path(Results(config["out"]).settings)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    settings = {key: str(Path(value).resolve()) if key in PLACES and value else value for key, value in config.items()}
+    text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
+    path.write_text(f"# The settings of the last run in this folder.\n{text}", encoding="utf-8")

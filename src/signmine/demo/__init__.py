@@ -1,0 +1,1 @@
+"""A drawn programme with invented signs, to try the pipeline on."""

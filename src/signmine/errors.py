@@ -1,0 +1,14 @@
+"""The one kind of failure that is the user's to mend."""
+
+from pathlib import Path
+
+PROGRESS_PREFIX = "signmine: "  # marks the lines of a run that are meant for its user
+ERROR_PREFIX = PROGRESS_PREFIX + "error: "
+
+
+class InputError(Exception):
+    """A file or setting that can't be used. Users see the message alone, with no traceback."""
+
+    def __init__(self, source: Path | str, cause: str) -> None:
+        # Jobs run in the results folder, where a relative path would mislead.
+        super().__init__(f"{source.resolve() if isinstance(source, Path) else source}: {cause}")

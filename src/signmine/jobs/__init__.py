@@ -1,0 +1,49 @@
+"""What the workflow's rules run: for each rule, a function of its name that reads tables, computes and writes tables."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypedDict
+
+from signmine.paths import Results
+
+# Each step's module and version. Raise a version when the step's results change: Snakemake can't see into the code.
+STEPS = {
+    "cues": ("text", 1),
+    "plan": ("text", 1),
+    "models": ("vision", 1),
+    "track": ("vision", 1),
+    "extract": ("vision", 1),
+    "learn": ("mining", 1),
+    "embed": ("mining", 1),
+    "bags": ("mining", 1),
+    "search": ("mining", 1),
+    "misvm": ("mining", 1),
+    "instances": ("lexicon", 1),
+    "clips": ("report", 1),
+    "pages": ("report", 1),
+}
+
+
+class Source(TypedDict):
+    """One of a broadcast's files."""
+
+    file: str  # below the folder of broadcasts
+    fingerprint: str
+
+
+@dataclass
+class Places:
+    """The settings that say where things are. They change no result."""
+
+    results: Results
+    broadcasts: Path
+    words: Path | None
+    models: Path | None
+
+    def find(self, source: Source) -> Path:
+        return self.broadcasts / source["file"]
+
+
+def describe_job(step: str, arguments: dict[str, Any]) -> str:
+    return json.dumps({"step": step, "version": STEPS[step][1], "arguments": arguments}, sort_keys=True)

@@ -1,0 +1,1 @@
+"""Mined instances → the lexicon that users read."""

@@ -1,0 +1,1 @@
+"""Tables → windows → bags → candidates → instances of each word."""

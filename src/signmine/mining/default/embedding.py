@@ -1,0 +1,88 @@
+"""Frames → window vectors of length 1, with a part for the hands and a part for the mouth."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from signmine.mining.default.hands import describe_hands
+from signmine.mining.method import Recording
+from signmine.series import smooth, stack
+from signmine.mining.whitening import Whitening, unit
+from signmine.signals import FPS, seen
+
+SMOOTHING = 1.0  # frames; takes out tracking jitter and leaves a short stroke
+WHITENING_POWER = 0.25  # 0.5 would whiten fully, and lift noise as high as signal
+FITTING_FRAMES = 40_000
+FACE_SMOOTHING = 1.0 * FPS  # frames; what stays in the mouth patch for this long is the face and not the word
+MOUTH_SHARE = 0.25  # of the dot product, where there are hands as well
+
+
+@dataclass(frozen=True)
+class Shape:
+    frame_dimensions: int
+    offsets: tuple[int, ...]
+    dimensions: int
+
+
+HANDS = Shape(64, (-3, 0, 3), 128)
+MOUTH = Shape(32, (-4, -2, 0, 2, 4), 64)
+
+
+@dataclass
+class Channel:
+    frame: Whitening
+    offsets: np.ndarray
+    window: Whitening
+
+    @classmethod
+    def fit(cls, features: list[np.ndarray], shape: Shape) -> Self:
+        step = sum(int(seen(f).sum()) for f in features) // FITTING_FRAMES + 1
+        frames = [np.flatnonzero(seen(f))[::step] for f in features]
+        sample = np.concatenate([f[rows] for f, rows in zip(features, frames, strict=True)])
+        frame, offsets = Whitening.fit(sample, 0, shape.frame_dimensions), np.array(shape.offsets)
+        stacked = [_stack(f, frame, rows, offsets) for f, rows in zip(features, frames, strict=True)]
+        return cls(frame, offsets, Whitening.fit(np.concatenate(stacked), WHITENING_POWER, shape.dimensions))
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        """A vector for each frame. It is zero, and so like no other, unless most of the window was seen."""
+        present = np.where(seen(features), 1.0, np.nan)
+        frames = np.flatnonzero(seen(features))
+        frames = frames[np.isfinite(stack(present, frames, self.offsets)).mean(1) > 0.6]
+        vectors = np.zeros((len(features), self.window.matrix.shape[1]), np.float32)
+        vectors[frames] = unit(self.window(_stack(features, self.frame, frames, self.offsets)))
+        return vectors
+
+
+@dataclass
+class Embedding:
+    hands: Channel
+    mouth: Channel
+
+    @classmethod
+    def fit(cls, sample: list[Recording]) -> Self:
+        hands = Channel.fit([describe_hands(recording.joints) for recording in sample], HANDS)
+        return cls(hands, Channel.fit([describe_mouth(recording.mouth.sift) for recording in sample], MOUTH))
+
+    @property
+    def has_hands(self) -> bool:
+        return self.hands.window.matrix.size > 0
+
+    def __call__(self, recording: Recording) -> tuple[np.ndarray, np.ndarray]:
+        """The frames that have a window, and their vectors. A signer whose hands are not up is not signing."""
+        hands = self.hands(describe_hands(recording.joints))
+        mouth = self.mouth(describe_mouth(recording.mouth.sift))
+        frames = np.flatnonzero((hands if self.has_hands else mouth).any(1))
+        share = MOUTH_SHARE if hands.size and mouth.size else float(mouth.size > 0)
+        vectors = np.hstack([hands[frames] * (1 - share) ** 0.5, mouth[frames] * share**0.5])
+        return recording.first_frame + frames, vectors
+
+
+def describe_mouth(sift: np.ndarray) -> np.ndarray:
+    rooted = np.sqrt(sift / (sift.sum(1, keepdims=True) + 1))
+    return rooted - smooth(rooted, FACE_SMOOTHING) if seen(sift).any() else rooted
+
+
+def _stack(features: np.ndarray, frame: Whitening, frames: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    reduced = smooth(np.where(seen(features)[:, None], frame(features), np.nan), SMOOTHING)
+    return stack(reduced, frames, offsets).reshape(len(frames), len(offsets) * reduced.shape[1])

@@ -1,0 +1,90 @@
+"""What a preset must provide. The workflow has a rule for each step."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Any, Protocol, Self, get_type_hints
+
+import numpy as np
+import pandas as pd
+
+from signmine.mining.bags import WindowSource
+from signmine.mining.windows import Windows
+from signmine.signals import FPS, Joints, Mouth
+from signmine.tables import replacing
+
+SAMPLE_FRAMES = 2 * 3600 * FPS  # the most that `learn` looks at, which bounds its time and memory
+SAMPLE_BROADCASTS = 240
+
+
+@dataclass
+class Recording:
+    """The tables of one broadcast."""
+
+    name: str
+    cues: pd.DataFrame
+    joints: Joints
+    mouth: Mouth
+    first_frame: int = 0  # of the broadcast, where this is a stretch cut out of it
+
+    def middle(self, frames: int) -> Self:
+        """At most this many frames from the middle."""
+        if len(self.joints) <= frames:
+            return self
+        first = (len(self.joints) - frames) // 2
+        cues = self.cues[self.cues["start"].between(first / FPS, (first + frames) / FPS)].reset_index(drop=True)
+        rows = np.arange(first, first + frames)  # not a slice, whose view would keep the whole in memory
+        return type(self)(self.name, cues, self.joints[rows], self.mouth[rows], first)
+
+
+class Method(Protocol):
+    """A way of mining, with what it has learnt from the corpus. It is a dataclass of arrays, so that it can be saved."""
+
+    @classmethod
+    def learn(cls, sample: list[Recording], language: str) -> Self: ...
+
+    def embed(self, recording: Recording, language: str) -> Windows: ...
+
+    def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
+        """One word's mentions → its rows of `tables.BAGS`."""
+
+    def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
+        """→ its rows of `tables.CANDIDATES`."""
+
+    def misvm(self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
+        """→ its rows of `tables.MATCHES`."""
+
+
+def choose_sample(lengths: Mapping[str, int]) -> dict[str, int]:
+    """How many frames of which broadcasts to learn from. Stretches are long where they can be, to show their lag."""
+    names = sorted(lengths)
+    shortest = 10 * 60 * FPS
+    for count in range(min(len(names), SAMPLE_BROADCASTS), 0, -1):
+        chosen = [names[i] for i in np.linspace(0, len(names) - 1, count).round().astype(int)]
+        if sum(min(lengths[name], shortest) for name in chosen) <= SAMPLE_FRAMES:
+            break
+    sample, left = {}, SAMPLE_FRAMES
+    for done, name in enumerate(sorted(chosen, key=lambda name: lengths[name])):
+        sample[name] = min(lengths[name], left // (len(chosen) - done))
+        left -= sample[name]
+    return dict(sorted(sample.items()))
+
+
+def save_model(path: Path | str, model: Method) -> None:
+    def flatten(value: Any, name: str) -> dict[str, Any]:
+        if not is_dataclass(value):
+            return {name: value}
+        return {k: v for f in fields(value) for k, v in flatten(getattr(value, f.name), f"{name}.{f.name}").items()}
+
+    with replacing(path) as scratch:
+        np.savez(scratch, **flatten(model, "model"))
+
+
+def load_model(path: Path | str, method: type[Method]) -> Method:
+    def build(kind: type, name: str) -> Any:
+        if is_dataclass(kind):
+            return kind(**{field: build(hint, f"{name}.{field}") for field, hint in get_type_hints(kind).items()})
+        return arrays[name] if kind is np.ndarray else kind(arrays[name])
+
+    with np.load(path) as arrays:
+        return build(method, "model")

@@ -1,0 +1,7 @@
+"""The ways of mining, by the name that users give."""
+
+from signmine.mining.default.method import Default
+from signmine.mining.method import Method
+from signmine.mining.paper.method import Paper
+
+PRESETS: dict[str, type[Method]] = {"default": Default, "paper": Paper}

@@ -1,0 +1,82 @@
+"""Where everything lies in a results folder.
+
+Paths are strings, so that the rules can pass wildcards such as "{broadcast}" in place of names.
+"""
+
+from pathlib import Path
+
+SETTINGS = "signmine.yaml"  # also marks a folder as signmine's own
+TOP_LEVEL = [
+    "broadcasts",
+    "work",
+    "logs",
+    "report",
+    "instances.csv",
+    "instances.parquet",
+    "words.csv",
+    "broadcasts.csv",
+]
+
+
+class Results:
+    def __init__(self, root: Path | str) -> None:
+        self.root = Path(root)
+        self.settings = self._path(SETTINGS)
+        self.instances = self._path("instances.parquet")
+        self.instances_csv = self._path("instances.csv")
+        self.words_csv = self._path("words.csv")
+        self.broadcasts_csv = self._path("broadcasts.csv")
+        self.tables = self._path("broadcasts")
+
+        self.index = self._path("report/index.html")
+        self.word_pages = self._path("report/words")
+        self.clips = self._path("report/clips")
+
+        self.models_note = self._path("work/models.fetched")
+        self.plan = self._path("work/plan")
+        self.vocabulary = self._path("work/plan/vocabulary.parquet")
+        self.model = self._path("work/model.npz")
+        self.words = self._path("work/words.parquet")
+
+    def cues(self, broadcast: str) -> str:
+        return f"{self.tables}/{broadcast}/cues.parquet"
+
+    def joints(self, broadcast: str) -> str:
+        return f"{self.tables}/{broadcast}/joints.parquet"
+
+    def mouth(self, broadcast: str) -> str:
+        return f"{self.tables}/{broadcast}/mouth.parquet"
+
+    def piece_joints(self, broadcast: str, piece: int | str) -> str:
+        return self._path(f"work/pieces/{broadcast}.{piece}.joints.parquet")
+
+    def piece_mouth(self, broadcast: str, piece: int | str) -> str:
+        return self._path(f"work/pieces/{broadcast}.{piece}.mouth.parquet")
+
+    def windows(self, broadcast: str) -> list[str]:
+        return [self._path(f"work/windows/{broadcast}.{part}.npy") for part in ("frames", "vectors", "lag")]
+
+    def batches(self) -> list[str]:
+        """Those of the present plan, whose folder is made afresh each time."""
+        return sorted(path.stem for path in Path(self.mentions("0")).parent.glob("*.parquet"))
+
+    def mentions(self, batch: str) -> str:
+        return f"{self.plan}/mentions/{batch}.parquet"
+
+    def bags(self, batch: str) -> str:
+        return self._path(f"work/bags/{batch}.parquet")
+
+    def candidates(self, batch: str) -> str:
+        return self._path(f"work/candidates/{batch}.parquet")
+
+    def matches(self, batch: str) -> str:
+        return self._path(f"work/matches/{batch}.parquet")
+
+    def clip_list(self, broadcast: str) -> str:
+        return f"{self.clips}/{broadcast}/clips.json"
+
+    def log(self, rule: str, job: str = "") -> str:
+        return self._path(f"logs/{rule}/{job}.log" if job else f"logs/{rule}.log")
+
+    def _path(self, below: str) -> str:
+        return (self.root / below).as_posix()

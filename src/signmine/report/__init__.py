@@ -1,0 +1,1 @@
+"""The lexicon → static pages with clips."""

@@ -1,0 +1,39 @@
+"""Operations along time on arrays whose missing frames are NaN."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from signmine.signals import seen
+
+
+def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
+    """A Gaussian average over the frames that are present. Missing values stay missing."""
+    present = np.isfinite(values)
+    total = gaussian_filter1d(np.where(present, values, 0), sigma, axis=0, mode="constant")
+    weight = gaussian_filter1d(present.astype(values.dtype), sigma, axis=0, mode="constant")
+    return np.divide(total, weight, out=np.full_like(total, np.nan), where=present)
+
+
+def bridge(values: np.ndarray, longest: int) -> np.ndarray:
+    """Fill gaps of up to `longest` frames by linear interpolation."""
+    present = seen(values)
+    known, lost = np.flatnonzero(present), np.flatnonzero(~present)
+    after = np.searchsorted(known, lost)
+    inner = (after > 0) & (after < len(known))
+    lost, start, end = lost[inner], known[after[inner] - 1], known[after[inner]]
+    short = end - start <= longest + 1
+    lost, start, end = lost[short], start[short], end[short]
+    share = ((lost - start) / (end - start)).reshape(-1, *[1] * (values.ndim - 1))
+    filled = values.copy()
+    filled[lost] = (1 - share) * values[start] + share * values[end]
+    return filled
+
+
+def stack(values: np.ndarray, frames: np.ndarray, offsets: Sequence[int] | np.ndarray) -> np.ndarray:
+    """(len(frames), len(offsets), …): the values around each frame, NaN beyond either end."""
+    wanted = frames[:, None] + np.asarray(offsets)
+    around = values[wanted.clip(0, len(values) - 1)]
+    around[(wanted < 0) | (wanted >= len(values))] = np.nan
+    return around

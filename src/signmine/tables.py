@@ -1,0 +1,152 @@
+"""The schema of every Parquet table, and how tables are written and read."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from signmine.errors import InputError
+from signmine.signals import FPS, HAND_POINTS, LEFT, RIGHT, SIFT_SIZE, Body, Face, Joints, Mouth, missing, seen
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_KEY = b"signmine.format"
+SUBPIXELS = 32  # joints are rounded to this fraction of a pixel: far below tracking noise, and it halves the file
+
+
+def _schema(name_and_version: str, /, **columns: pa.DataType) -> pa.Schema:
+    return pa.schema(columns, metadata={FORMAT_KEY: name_and_version})
+
+
+_text, _seconds, _count, _score = pa.string(), pa.float64(), pa.int32(), pa.float64()
+_points = pa.list_(pa.float32())
+
+CUES = _schema("cues/1", start=_seconds, end=_seconds, text=_text, forms=pa.list_(_text))
+JOINTS = _schema("joints/1", time=_seconds, body=_points, left_hand=_points, right_hand=_points, face=_points)
+MOUTH = _schema("mouth/1", time=_seconds, openness=pa.float32(), mouthing=pa.float32(), sift=pa.list_(pa.uint8()))
+
+# Between the mining rules. `bag` numbers a word's bags, and `first`, `stop` and `frame` count frames.
+VOCABULARY = _schema("vocabulary/1", word=_text, forms=pa.list_(_text), mentions=_count)
+MENTIONS = _schema("mentions/1", word=_text, broadcast=_text, cue=_count, time=_seconds, cue_length=_seconds)
+BAGS = _schema(
+    "bags/1", word=_text, bag=_count, positive=pa.bool_(), broadcast=_text, cue=_count, first=_count, stop=_count
+)
+CANDIDATES = _schema("candidates/1", word=_text, bag=_count, frame=_count, score=_score, belief=_score)
+MATCHES = _schema("matches/1", word=_text, broadcast=_text, cue=_count, first=_count, stop=_count, confidence=_score)
+
+INSTANCES = _schema(
+    "instances/1",
+    word=_text,
+    broadcast=_text,
+    start=_seconds,
+    end=_seconds,
+    confidence=_score,
+    variant=_count,
+    subtitle=_text,
+)
+WORDS = _schema(
+    "words/1", word=_text, mentions=_count, instances=_count, variants=_count, status=_text, reason=_text, forms=_text
+)
+
+
+@contextmanager
+def replacing(path: Path | str) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once it is complete, so that no one reads half a file."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".partial.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write(path: Path | str, schema: pa.Schema, columns: "Mapping[str, Any] | pd.DataFrame") -> None:
+    table = pa.table({name: columns[name] if len(columns[name]) else [] for name in schema.names}, schema=schema)
+    # Splitting floats into byte planes lets zstd drop the bits that rounding has zeroed.
+    split = [f"{field.name}.list.element" for field in schema if field.type == _points]
+    with replacing(path) as scratch:
+        pq.write_table(table, scratch, compression="zstd", use_dictionary=False, use_byte_stream_split=split)
+
+
+def read(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> pa.Table:
+    try:
+        table = pq.ParquetFile(path).read(columns, use_threads=False)
+    except pa.ArrowInvalid as error:
+        raise InputError(Path(path), "is not a readable table. Delete it, and the next run makes it again.") from error
+    found, expected = ((s.metadata or {}).get(FORMAT_KEY, b"unknown").decode() for s in (table.schema, schema))
+    if found != expected:
+        raise InputError(Path(path), f"has the format {found}, but this version of signmine reads {expected}")
+    return table
+
+
+def read_frame(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> "pd.DataFrame":
+    return read(path, schema, columns).to_pandas()
+
+
+def read_frames(paths: list[str], schema: pa.Schema) -> "pd.DataFrame":
+    return pa.concat_tables([read(path, schema) for path in paths] or [schema.empty_table()]).to_pandas()
+
+
+def count_rows(path: Path | str) -> int:
+    return pq.read_metadata(path).num_rows
+
+
+def write_joints(path: Path | str, joints: Joints, first_frame: int = 0) -> None:
+    parts = {
+        "body": joints.body,
+        "left_hand": joints.hands[:, LEFT],
+        "right_hand": joints.hands[:, RIGHT],
+        "face": joints.face,
+    }
+    columns = {name: _to_lists(np.round(points * SUBPIXELS) / SUBPIXELS, np.float32) for name, points in parts.items()}
+    write(path, JOINTS, {"time": _times(first_frame, len(joints)), **columns})
+
+
+def read_joints(path: Path | str) -> Joints:
+    table = read(path, JOINTS)
+    hands = [_to_array(table[name], HAND_POINTS, 3) for name in ("left_hand", "right_hand")]
+    return Joints(_to_array(table["body"], len(Body), 2), np.stack(hands, 1), _to_array(table["face"], len(Face), 2))
+
+
+def write_mouth(path: Path | str, mouth: Mouth, first_frame: int = 0) -> None:
+    scores = {"openness": mouth.openness, "mouthing": mouth.mouthing}
+    columns = {name: pa.array(values.astype(np.float32), mask=np.isnan(values)) for name, values in scores.items()}
+    write(
+        path, MOUTH, {"time": _times(first_frame, len(mouth.sift)), **columns, "sift": _to_lists(mouth.sift, np.uint8)}
+    )
+
+
+def read_mouth(path: Path | str) -> Mouth:
+    table = read(path, MOUTH)
+    return Mouth(table["openness"].to_numpy(), table["mouthing"].to_numpy(), _to_array(table["sift"], SIFT_SIZE))
+
+
+def concatenate(parts: list[str], path: Path | str, schema: pa.Schema) -> None:
+    table = pa.concat_tables(read(part, schema) for part in parts)
+    write(path, schema, dict(zip(table.column_names, table.columns, strict=True)))
+
+
+def _times(first_frame: int, frames: int) -> np.ndarray:
+    return (first_frame + np.arange(frames)) / FPS
+
+
+def _to_lists(values: np.ndarray, dtype: type) -> pa.ListArray:
+    """One flat list a frame, or null where nothing was seen."""
+    present = seen(values)
+    offsets = np.concatenate([[0], np.cumsum(present)]) * np.prod(values.shape[1:])
+    flat = values[present].astype(dtype).ravel()
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), flat, mask=pa.array(~present))
+
+
+def _to_array(column: pa.ChunkedArray, *shape: int) -> np.ndarray:
+    lists = column.combine_chunks()
+    values = missing(len(lists), *shape)
+    values[lists.is_valid().to_numpy(zero_copy_only=False)] = lists.flatten().to_numpy().reshape(-1, *shape)
+    return values

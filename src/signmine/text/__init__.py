@@ -1,0 +1,1 @@
+"""Subtitle files → cues → words → vocabulary."""

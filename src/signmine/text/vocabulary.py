@@ -1,0 +1,71 @@
+"""Cues → the words to mine, and where each is mentioned."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from signmine.text.words import reducer, split_forms, stop_words
+
+Vocabulary = dict[str, list[str]]  # each word with its forms; a phrase's form is its parts joined by spaces
+Sentences = Iterable[Sequence[str]]  # the forms of each cue
+
+
+def frequent_words(sentences: Sentences, language: str, stems: bool, most: int, fewest_mentions: int) -> Vocabulary:
+    """The most frequent content words, commonest first."""
+    reduce, stop = reducer(language, stems), stop_words(language)
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for form, count in sorted(Counter(form for forms in sentences for form in forms).items()):
+        if form not in stop and any(character.isalpha() for character in form):
+            groups[reduce(form)][form] = count
+    ranked = sorted(groups.items(), key=lambda group: -group[1].total())
+    return {
+        # A stem such as "beauti" is no name for a word, so its commonest form stands for it.
+        forms.most_common(1)[0][0] if stems else key: list(forms)
+        for key, forms in ranked[:most]
+        if forms.total() >= fewest_mentions
+    }
+
+
+def listed_words(sentences: Sentences, language: str, stems: bool, words: list[str]) -> Vocabulary:
+    """Each listed word with the forms that share its lemma or stem, except those that are listed themselves."""
+    reduce = reducer(language, stems)
+    spelled = {word: " ".join(split_forms(word)) for word in words}
+    listed = set(spelled.values())
+    lengths = _lengths(listed)
+
+    def key(form: str) -> tuple[str, ...]:
+        return tuple(map(reduce, form.split()))
+
+    groups = defaultdict(list)
+    for form in sorted({form for forms in sentences for _, form in _runs(forms, lengths)}):
+        groups[key(form)].append(form)
+    return {word: [f for f in groups[key(own)] if f == own or f not in listed] for word, own in spelled.items()}
+
+
+def find_mentions(cues: Mapping[str, pd.DataFrame], vocabulary: Vocabulary) -> pd.DataFrame:
+    """A row for each mention in each broadcast's cues. `time` is its place in the cue, as if read at an even pace."""
+    words_of = defaultdict(list)
+    for word, forms in vocabulary.items():
+        for form in forms:
+            words_of[form].append(word)
+    lengths = _lengths(words_of)
+    rows = [
+        (word, broadcast, cue, start + (end - start) * place / len(forms), end - start)
+        for broadcast, table in cues.items()
+        for cue, (start, end, forms) in enumerate(zip(table["start"], table["end"], table["forms"], strict=True))
+        for place, form in _runs(forms, lengths)
+        for word in words_of.get(form, ())
+    ]
+    return pd.DataFrame(rows, columns=["word", "broadcast", "cue", "time", "cue_length"])
+
+
+def _lengths(forms: Iterable[str]) -> list[int]:
+    return sorted({form.count(" ") + 1 for form in forms})
+
+
+def _runs(forms: Sequence[str], lengths: list[int]) -> Iterator[tuple[float, str]]:
+    """Each run of consecutive forms with one of these lengths, and the place of its middle."""
+    for length in lengths:
+        for first in range(len(forms) - length + 1):
+            yield first + length / 2, " ".join(forms[first : first + length])

@@ -1,0 +1,1 @@
+"""Video or `.pose` file → signer → joints and mouth."""

@@ -1,0 +1,68 @@
+"""The normalised mouth patch and its descriptors (Pfister et al., sections 4.3 and 4.4)."""
+
+import cv2
+import numpy as np
+
+from signmine.signals import Face
+from signmine.vision.regions import Region, upright
+
+PATCH_HEIGHT, PATCH_WIDTH = 32, 52
+PATCH_SPAN = 0.9  # of the distance between the outer eye corners, which unlike the mouth's width holds still
+OVERSAMPLING = 2  # so that a close-up is averaged down to the patch and does not alias
+LBP_CELL = 8
+LBP_BINS = 58
+NEIGHBOURS = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]  # in order around a pixel
+
+# A SIFT descriptor spans six times its keypoint's size.
+_KEYPOINT = [cv2.KeyPoint((PATCH_WIDTH - 1) / 2, (PATCH_HEIGHT - 1) / 2, PATCH_WIDTH / 6, 0)]
+_SIFT = cv2.SIFT.create()
+
+
+def cut_patch(grey: np.ndarray, face: np.ndarray) -> np.ndarray:
+    """The mouth with the head's place, size and tilt taken out."""
+    centre = face[[Face.RIGHT_LIP_CORNER, Face.LEFT_LIP_CORNER, Face.UPPER_LIP, Face.LOWER_LIP]].mean(0)
+    region = Region(centre, PATCH_SPAN * upright(face[Face.RIGHT_EYE], face[Face.LEFT_EYE]))
+    size = (OVERSAMPLING * PATCH_WIDTH, OVERSAMPLING * PATCH_HEIGHT)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    large = cv2.warpAffine(grey, region.sampling_matrix(*size), size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(large, (PATCH_WIDTH, PATCH_HEIGHT), interpolation=cv2.INTER_AREA)
+
+
+def sift(patch: np.ndarray) -> np.ndarray:
+    return _SIFT.compute(patch, _KEYPOINT)[1][0]
+
+
+def lbp(patches: np.ndarray) -> np.ndarray:
+    """For each patch, a histogram of uniform local binary patterns in each of 4×6 cells: 1,392 values."""
+    rows, columns = PATCH_HEIGHT // LBP_CELL, PATCH_WIDTH // LBP_CELL
+    width = columns * LBP_CELL
+    left = 1 + (PATCH_WIDTH - width) // 2
+    padded = np.pad(patches, ((0, 0), (1, 1), (1, 1)), mode="edge")
+
+    def shifted(dy: int, dx: int) -> np.ndarray:
+        return padded[:, 1 + dy : 1 + dy + PATCH_HEIGHT, left + dx : left + dx + width]
+
+    codes = np.zeros((len(patches), PATCH_HEIGHT, width), np.uint8)
+    for bit, offset in enumerate(NEIGHBOURS):
+        codes |= (shifted(*offset) > shifted(0, 0)).astype(np.uint8) << bit
+    cells = np.arange(PATCH_HEIGHT)[:, None] // LBP_CELL * columns + np.arange(width) // LBP_CELL
+    size = rows * columns * LBP_BINS
+    counts = [np.bincount((cells * LBP_BINS + _BIN_OF_CODE[code]).ravel(), minlength=size) for code in codes]
+    return np.array(counts, np.float32).reshape(-1, size) / LBP_CELL**2
+
+
+def lip_gap(face: np.ndarray) -> np.ndarray:
+    """For each frame, the gap between the lips as a share of the distance between the outer eye corners."""
+    gap = np.linalg.norm(face[:, Face.UPPER_LIP] - face[:, Face.LOWER_LIP], axis=-1)
+    return gap / np.linalg.norm(face[:, Face.LEFT_EYE] - face[:, Face.RIGHT_EYE], axis=-1)
+
+
+def _uniform_bins() -> np.ndarray:
+    """A bin for each of the 56 patterns with one run of ones, one for the two flat patterns, one for the rest."""
+    changes = np.array([(code ^ (code >> 1 | (code & 1) << 7)).bit_count() for code in range(256)])
+    bins = np.where(changes == 0, LBP_BINS - 2, LBP_BINS - 1)
+    bins[changes == 2] = np.arange(LBP_BINS - 2)
+    return bins
+
+
+_BIN_OF_CODE = _uniform_bins()

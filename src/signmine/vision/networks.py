@@ -1,0 +1,132 @@
+"""MediaPipe's networks on OpenVINO: a region of an RGB picture goes in, points in the picture come out."""
+
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from signmine.vision.regions import UP, Region, around_body, length
+
+# Importing OpenVINO sends a usage event unless its telemetry package is out of reach.
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+import openvino as ov  # noqa: E402
+
+BLAZEPOSE_POINTS = 33  # two more follow them: the hips' middle and a point above the head
+HAND_DEPTH_SCALE = 0.4  # MediaPipe divides hand depths by this, so `.pose` files hold them that way too
+FACE_GRID = 48  # the face detector has one anchor in each cell of a square grid
+TILE_SHARE = 0.6  # of the picture's short side; smaller tiles find smaller faces and take longer
+
+
+@dataclass
+class Pose:
+    points: np.ndarray  # (BLAZEPOSE_POINTS, xy)
+    visible: np.ndarray  # probability that each point is in view
+    next_region: Region
+
+
+class Network:
+    """One network on one thread. Regions are warped straight into its input."""
+
+    def __init__(self, core: ov.Core, path: Path, outputs: int, signed_input: bool = False) -> None:
+        whole = core.read_model(path)
+        # Leaving out the later outputs (masks, heat maps) leaves out the layers that only they need.
+        steps = ov.preprocess.PrePostProcessor(ov.Model(whole.get_results()[:outputs], whole.get_parameters()))
+        steps.input().tensor().set_element_type(ov.Type.u8)
+        scaling = steps.input().preprocess().convert_element_type(ov.Type.f32)
+        if signed_input:
+            scaling.mean(127.5).scale(127.5)
+        else:
+            scaling.scale(255.0)
+        settings = {"INFERENCE_NUM_THREADS": 1, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
+        self._request = core.compile_model(steps.build(), "CPU", settings).create_infer_request()
+        self._input = self._request.get_input_tensor().data[0]
+        self.side = len(self._input)
+
+    def __call__(self, picture: np.ndarray, region: Region) -> list[np.ndarray]:
+        matrix = region.sampling_matrix(self.side, self.side)
+        cv2.warpAffine(picture, matrix, (self.side, self.side), self._input, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        return [output.ravel() for output in self._request.infer().to_tuple()]
+
+
+class Networks:
+    """Each network is compiled when first used. A method returns None where its subject is not in the region."""
+
+    def __init__(self, folder: Path) -> None:
+        self._core, self._folder = ov.Core(), folder
+
+    @cached_property
+    def _detector(self) -> Network:
+        return Network(self._core, self._folder / "face_detection_full_range_sparse.tflite", 2, signed_input=True)
+
+    @cached_property
+    def _pose(self) -> Network:
+        return Network(self._core, self._folder / "pose_landmark_full.tflite", 2)
+
+    @cached_property
+    def _recrop(self) -> Network:
+        return Network(self._core, self._folder / "hand_recrop.tflite", 1)
+
+    @cached_property
+    def _hand(self) -> Network:
+        return Network(self._core, self._folder / "hand_landmark_full.tflite", 2)
+
+    @cached_property
+    def _mesh(self) -> Network:
+        return Network(self._core, self._folder / "face_landmark.tflite", 2)
+
+    def pose(self, picture: np.ndarray, region: Region) -> Pose | None:
+        values, present = self._pose(picture, region)
+        if present[0] < 0.5:
+            return None
+        rows = values.reshape(-1, 5)
+        points = region.to_picture(rows[:, :2] / self._pose.side)
+        visible = 0.5 + 0.5 * np.tanh(rows[:BLAZEPOSE_POINTS, 3] / 2)
+        return Pose(points[:BLAZEPOSE_POINTS], visible, around_body(*points[BLAZEPOSE_POINTS : BLAZEPOSE_POINTS + 2]))
+
+    def recrop_hand(self, picture: np.ndarray, region: Region) -> Region:
+        """Tighten a rough region around the hand in it."""
+        (values,) = self._recrop(picture, region)
+        centre, bottom = region.to_picture(values.reshape(2, 2) / self._recrop.side)
+        up = 2 * (centre - bottom)
+        return Region(centre + 0.1 * up, up)
+
+    def hand(self, picture: np.ndarray, region: Region) -> np.ndarray | None:
+        values, present = self._hand(picture, region)
+        if present[0] < 0.5:
+            return None
+        points = values.reshape(-1, 3) / self._hand.side
+        return np.column_stack([region.to_picture(points[:, :2]), points[:, 2] * region.size / HAND_DEPTH_SCALE])
+
+    def mesh(self, picture: np.ndarray, region: Region) -> np.ndarray | None:
+        values, logit = self._mesh(picture, region)
+        return region.to_picture(values.reshape(-1, 3)[:, :2] / self._mesh.side) if logit[0] > 0 else None
+
+    def faces(self, picture: np.ndarray, regions: list[Region] | None = None) -> list[Region]:
+        """A region for the mesh network around each face, surest first. By default the whole picture is searched."""
+        found = [face for region in regions or _tiles(*picture.shape[:2]) for face in self._detect(picture, region)]
+        faces: list[Region] = []
+        for _, face in sorted(found, key=lambda scored: -scored[0]):
+            if all(length(face.centre - kept.centre) > max(face.size, kept.size) / 3 for kept in faces):
+                faces.append(face)
+        return faces
+
+    def _detect(self, picture: np.ndarray, region: Region) -> list[tuple[float, Region]]:
+        values, logits = self._detector(picture, region)
+        cells = np.flatnonzero(logits > 0)
+        boxes = values.reshape(len(logits), -1)[cells, :4] / self._detector.side
+        anchors = (np.column_stack([cells % FACE_GRID, cells // FACE_GRID]) + 0.5) / FACE_GRID
+        centres, sizes = region.to_picture(anchors + boxes[:, :2]), boxes[:, 2:].max(1) * region.size
+        return [(logits[cell], Region(c, 1.5 * size * UP)) for cell, c, size in zip(cells, centres, sizes, strict=True)]
+
+
+def _tiles(height: int, width: int) -> list[Region]:
+    """The whole picture, for large faces, and overlapping squares, for faces as small as an inset's."""
+    side = TILE_SHARE * min(height, width)
+    xs, ys = (
+        np.linspace(side / 2, n - side / 2, int(np.ceil((n - side) / (0.75 * side))) + 1) for n in (width, height)
+    )
+    whole = Region(np.array([width, height]) / 2, max(width, height) * UP)
+    return [whole, *(Region(np.array([x, y]), side * UP) for x in xs for y in ys)]

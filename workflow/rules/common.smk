@@ -1,0 +1,88 @@
+# Every path in the results comes from `signmine.paths.Results`, which the rules and the jobs share.
+#
+# Every rule runs `python -m signmine.jobs`, which calls the function of the rule's name with `params.job`. That holds
+# the step's version and only the settings that it reads, so a change reruns just the steps that it touches.
+#
+# Users' files are not inputs: their fingerprints are in `params.job`. So content counts, and dates and places don't.
+
+import json
+import sys
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from signmine.broadcasts import find_broadcasts, fingerprint
+from signmine.config import PLACES, check_config, check_results_folder, save_config
+from signmine.errors import ERROR_PREFIX, InputError
+from signmine.jobs import describe_job
+from signmine.paths import Results
+from signmine.summary import summarise
+from signmine.vision.pieces import count_pieces
+
+
+@contextmanager
+def without_traceback():
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"{ERROR_PREFIX}{error}")
+
+
+with without_traceback():
+    check_config(config, "the configuration")
+    check_results_folder(config)
+    folder = Path(config["broadcasts"])
+    broadcasts = find_broadcasts(folder, config["language"])
+    word_list = config["words"] and fingerprint(Path(config["words"]))
+
+results = Results(config["out"])
+
+# Placeholders, unlike params, can change without making any job out of date.
+PYTHON = sys.executable
+PLACES_JSON = json.dumps({key: config[key] for key in PLACES})
+JOB = "{PYTHON:q} -m signmine.jobs {params.job:q} {PLACES_JSON:q} {log:q}"
+
+
+wildcard_constraints:
+    piece=r"\d+",
+    batch=r"[0-9a-f]+",
+
+
+def job(step, *keys, **values):
+    """A rule's `params.job`: its wildcards, these keys of the config, and these values or functions of wildcards."""
+
+    def describe(wildcards):
+        with without_traceback():
+            more = {name: value(wildcards) if callable(value) else value for name, value in values.items()}
+        return describe_job(step, {**wildcards, **{key: config[key] for key in keys}, **more})
+
+    return describe
+
+
+@cache
+def source(name, kind):
+    path = getattr(broadcasts[name], kind)
+    return path and {"file": path.relative_to(folder).as_posix(), "fingerprint": fingerprint(path)}
+
+
+def file_of(kind):
+    """The broadcast's subtitles, video or pose file, as a job is told of it."""
+    return lambda wildcards: source(wildcards.broadcast, kind)
+
+
+@cache
+def pieces(name):
+    with without_traceback():
+        return count_pieces(broadcasts[name].video, broadcasts[name].pose)
+
+
+def each_broadcast(path):
+    return [path(name) for name in broadcasts]
+
+
+def each_batch(path):
+    def paths(wildcards):
+        checkpoints.plan.get()
+        return [path(batch) for batch in results.batches()]
+
+    return paths

@@ -1,0 +1,18 @@
+rule instances:
+    """Gather the batches into the lexicon."""
+    input:
+        each_batch(results.matches),
+        each_broadcast(results.windows),
+        results.plan,
+    output:
+        results.instances,
+        results.words,
+        results.instances_csv,
+        results.words_csv,
+        results.broadcasts_csv,
+    log:
+        results.log("instances"),
+    params:
+        job=job("instances", "min_mentions", broadcasts=list(broadcasts)),
+    shell:
+        JOB

@@ -1,0 +1,80 @@
+rule learn:
+    """Learn the corpus model from a bounded sample, whatever words were asked for."""
+    input:
+        each_broadcast(results.cues),
+        each_broadcast(results.joints),
+        each_broadcast(results.mouth),
+    output:
+        results.model,
+    log:
+        results.log("learn"),
+    params:
+        job=job("learn", "preset", "language", broadcasts=list(broadcasts)),
+    shell:
+        JOB
+
+
+rule embed:
+    """Turn a broadcast into window vectors, and fit its lag."""
+    input:
+        results.model,
+        results.cues("{broadcast}"),
+        results.joints("{broadcast}"),
+        results.mouth("{broadcast}"),
+    output:
+        *results.windows("{broadcast}"),
+    log:
+        results.log("embed", "{broadcast}"),
+    params:
+        job=job("embed", "preset", "language"),
+    shell:
+        JOB
+
+
+corpus = [results.model, *each_broadcast(results.windows)]
+
+
+rule bags:
+    """Build the positive and negative bags of a batch of words."""
+    input:
+        corpus,
+        results.mentions("{batch}"),
+    output:
+        results.bags("{batch}"),
+    log:
+        results.log("bags", "{batch}"),
+    params:
+        job=job("bags", "preset", broadcasts=list(broadcasts)),
+    shell:
+        JOB
+
+
+rule search:
+    """Find the candidates for each word's sign."""
+    input:
+        corpus,
+        results.bags("{batch}"),
+    output:
+        results.candidates("{batch}"),
+    log:
+        results.log("search", "{batch}"),
+    params:
+        job=job("search", "preset"),
+    shell:
+        JOB
+
+
+rule misvm:
+    """Choose among the candidates with each word's MI-SVM."""
+    input:
+        corpus,
+        results.bags("{batch}"),
+        results.candidates("{batch}"),
+    output:
+        results.matches("{batch}"),
+    log:
+        results.log("misvm", "{batch}"),
+    params:
+        job=job("misvm", "preset"),
+    shell:
+        JOB

@@ -1,0 +1,35 @@
+rule cues:
+    """Read a broadcast's subtitles."""
+    output:
+        results.cues("{broadcast}"),
+    log:
+        results.log("cues", "{broadcast}"),
+    params:
+        job=job("cues", subtitles=file_of("subtitles")),
+    priority: 1  # bad subtitles should stop a run before hours go into tracking
+    shell:
+        JOB
+
+
+checkpoint plan:
+    """Choose the words, find their mentions, and share them among batches."""
+    input:
+        each_broadcast(results.cues),
+    output:
+        directory(results.plan),
+    log:
+        results.log("plan"),
+    params:
+        job=job(
+            "plan",
+            "language",
+            "preset",
+            "vocabulary_size",
+            "min_mentions",
+            "batches",
+            broadcasts=list(broadcasts),
+            word_list=word_list,
+        ),
+    priority: 1
+    shell:
+        JOB

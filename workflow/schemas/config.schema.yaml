@@ -1,0 +1,19 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+title: signmine's settings
+description: config/config.yaml explains each key and holds its default. A description here completes "must be …".
+type: object
+additionalProperties: false
+properties:
+  broadcasts: {type: string, minLength: 1, description: the path of a folder}
+  out: {type: string, minLength: 1, description: the path of a folder}
+  language: {type: string, pattern: "^[a-z]{2,3}$", description: a language code such as en or de}
+  words: {type: [string, "null"], minLength: 1, description: "the path of a file with one word on each line, or null"}
+  vocabulary_size: {type: integer, minimum: 1, description: a whole number from 1 up}
+  min_mentions: {type: integer, minimum: 2, description: a whole number from 2 up}
+  preset: {enum: [default, paper], description: default or paper}
+  signer: {enum: [hands, face], description: hands or face}
+  batches:
+    anyOf: [{type: integer, minimum: 1}, {const: per-word}]
+    description: a whole number from 1 up, or per-word
+  clips_per_word: {type: integer, minimum: 0, description: a whole number from 0 up}
+  models: {type: [string, "null"], minLength: 1, description: "the path of a folder, or null"}
