@@ -37,7 +37,7 @@ def find_broadcasts(folder: Path, language: str) -> dict[str, Broadcast]:
         raise InputError(
             folder, "holds no broadcasts. A broadcast is a video or .pose file, with .vtt or .srt subtitles."
         )
-    tagged = defaultdict(list)
+    tagged: dict[str, list[tuple[str, Path]]] = defaultdict(list)
     for stem, paths in files["subtitles"].items():
         if stem not in names and (tag := LANGUAGE_TAG.fullmatch(stem)):
             tagged[tag["stem"]] += [(tag["language"].lower(), path) for path in paths]

@@ -25,9 +25,9 @@ def launch(config: Config, cores: str, until: Sequence[str] = (), flags: Sequenc
     check_results_folder(config)
     results = Results(Path(config["out"]).resolve())
     command = [
-        *(sys.executable, "-m", "snakemake", "--snakefile", PIPELINE / "Snakefile"),
-        *("--workflow-profile", PIPELINE / "workflow" / "profiles" / "default"),
-        *("--configfile", _write_config(config, results), "--directory", results.root),
+        *(sys.executable, "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")),
+        *("--workflow-profile", str(PIPELINE / "workflow" / "profiles" / "default")),
+        *("--configfile", str(_write_config(config, results)), "--directory", str(results.root)),
         *(("--until", *until) if until else ()),
         *("--cores", cores, *flags),
     ]
@@ -77,6 +77,6 @@ def _show_progress(output: Iterable[str]) -> list[str]:
 def _explain(lines: list[str]) -> str:
     if errors := [line for line in lines if line.startswith(ERROR_PREFIX)]:
         return "\n".join(dict.fromkeys(errors))
-    if usage := [line for line in lines if line.startswith("snakemake: error: ")]:
-        return ERROR_PREFIX + usage[0].removeprefix("snakemake: error: ")
+    if any(line.startswith("usage: ") for line in lines):
+        return ERROR_PREFIX + lines[-1].partition(": error: ")[2]
     return "\n".join([*lines[-LOG_TAIL:], f"{ERROR_PREFIX}Snakemake stopped. Its last lines are above."])

@@ -1,4 +1,4 @@
-"""What the workflow's rules run: for each rule, a function of its name that reads tables, computes and writes tables."""
+"""For each rule of the workflow, a function of its name that reads tables, computes and writes tables."""
 
 import json
 from dataclasses import dataclass

@@ -33,7 +33,8 @@ def pages(places: Places, broadcasts: list[str], clips_per_word: int) -> None:
     from signmine.report.pages import remove_other_clips, write_pages
 
     log.info("Writing the report")
-    results, clip_of = places.results, {}
+    results = places.results
+    clip_of: dict[tuple[str, float, float], Path] = {}
     for broadcast in broadcasts:
         listing = Path(results.clip_list(broadcast))
         clip_of |= {

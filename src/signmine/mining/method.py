@@ -38,7 +38,7 @@ class Recording:
 
 
 class Method(Protocol):
-    """A way of mining, with what it has learnt from the corpus. It is a dataclass of arrays, so that it can be saved."""
+    """A way of mining, with what it has learnt from the corpus. A dataclass of arrays, so that it can be saved."""
 
     @classmethod
     def learn(cls, sample: list[Recording], language: str) -> Self: ...

@@ -25,7 +25,7 @@ class MISVM(BaseEstimator):
         self.max_iter = max_iter
 
     def fit(self, vectors: np.ndarray, bags: np.ndarray, negatives: np.ndarray, initial_scores: np.ndarray) -> Self:
-        """`bags` says which positive bag each row of `vectors` is in. The best initial scores are the first witnesses."""
+        """`bags` gives the positive bag of each row of `vectors`. The best initial scores pick the first witnesses."""
         self.witnesses_ = best_of_each(initial_scores, bags)
         hard = np.zeros(len(negatives), bool)
         for self.n_iter_ in range(1, self.max_iter + 1):  # noqa: B020

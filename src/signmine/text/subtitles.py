@@ -34,7 +34,7 @@ def read_cues(path: Path) -> pd.DataFrame:
 
 
 def _webvtt(text: str) -> TimedText:
-    for caption in webvtt.from_string(text.lstrip()):
+    for caption in webvtt.from_string(text.lstrip()).captions:
         yield caption.start_time.in_milliseconds(), caption.end_time.in_milliseconds(), html.unescape(caption.text)
 
 

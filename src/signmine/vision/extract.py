@@ -27,7 +27,8 @@ def from_video(
     from signmine.vision.signer import follow_face, follow_signer
 
     follow = {"hands": follow_signer, "face": follow_face}[signer]
-    parts, patches, done = [Joints.unseen(0)], {}, 0
+    parts, done = [Joints.unseen(0)], 0
+    patches: Patches = {}
     with open_video(path) as video:
         total = (stop or round(video.seconds() * FPS)) - start
         for frames, joints in follow(video.frames(start, stop), Networks(models)):

@@ -12,7 +12,9 @@ from scipy.special import expit
 from signmine.series import smooth
 from signmine.vision.mouth import lbp
 
-CLOSED_GAP, OPEN_GAP = 0.01, 0.02  # of the distance between the outer eye corners
+# Gaps are shares of the distance between the outer eye corners, above what the face mesh gives this signer's shut lips.
+CLOSED_GAP, OPEN_GAP = 0.005, 0.015
+SHUT_QUANTILE = 0.1
 FEWEST_EXAMPLES = 25  # of each class; with fewer, the gap itself is the better score
 MOST_EXAMPLES = 500  # of each class; bounds time and memory
 MARGIN_LOGIT = 3.0  # a frame on the SVM's margin scores 0.95 or 0.05
@@ -33,15 +35,16 @@ def mouthing_classifier() -> Any:
 
 def score_gaps(gaps: np.ndarray) -> np.ndarray:
     """Openness from the lip gap alone, for poses that come without pictures."""
-    return expit(MARGIN_LOGIT * (2 * gaps - OPEN_GAP - CLOSED_GAP) / (OPEN_GAP - CLOSED_GAP))
+    return expit(MARGIN_LOGIT * (2 * _above_shut(gaps) - OPEN_GAP - CLOSED_GAP) / (OPEN_GAP - CLOSED_GAP))
 
 
 def score_patches(patches: np.ndarray, gaps: np.ndarray) -> np.ndarray:
-    closed, opened = _spread(np.flatnonzero(gaps < CLOSED_GAP)), _spread(np.flatnonzero(gaps > OPEN_GAP))
+    excess = _above_shut(gaps)
+    closed, opened = _spread(np.flatnonzero(excess < CLOSED_GAP)), _spread(np.flatnonzero(excess > OPEN_GAP))
     if min(len(closed), len(opened)) < FEWEST_EXAMPLES:
         return score_gaps(gaps)
     examples = np.concatenate([closed, opened])
-    classifier = mouthing_classifier().fit(lbp(patches[examples]), gaps[examples] > OPEN_GAP)
+    classifier = mouthing_classifier().fit(lbp(patches[examples]), excess[examples] > OPEN_GAP)
     margins = [classifier.decision_function(lbp(patches[i : i + CHUNK])) for i in range(0, len(patches), CHUNK)]
     return expit(MARGIN_LOGIT * np.concatenate(margins))
 
@@ -55,6 +58,10 @@ def score_mouthing(openness: np.ndarray, sift: np.ndarray) -> np.ndarray:
         if (known := np.isfinite(change)).any():
             logit[known] += CHANGE_WEIGHT * (change[known] - change[known].mean())
     return expit(logit)
+
+
+def _above_shut(gaps: np.ndarray) -> np.ndarray:
+    return gaps - np.nanquantile(gaps, SHUT_QUANTILE) if np.isfinite(gaps).any() else gaps
 
 
 def _spread(frames: np.ndarray) -> np.ndarray:

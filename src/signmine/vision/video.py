@@ -54,7 +54,7 @@ class Video:
     def _decode(self) -> Iterator[av.VideoFrame]:
         # Packet by packet, so that an abandoned iterator holds back no frames from the next one.
         while (packet := next(self._container.demux(self._stream), None)) is not None:
-            yield from (frame for frame in packet.decode() if frame.pts is not None)  # type: ignore[misc]
+            yield from (frame for frame in packet.decode() if frame.pts is not None)
             if packet.size == 0:
                 return
 

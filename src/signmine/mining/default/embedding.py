@@ -7,15 +7,15 @@ import numpy as np
 
 from signmine.mining.default.hands import describe_hands
 from signmine.mining.method import Recording
-from signmine.series import smooth, stack
 from signmine.mining.whitening import Whitening, unit
+from signmine.series import smooth, stack
 from signmine.signals import FPS, seen
 
 SMOOTHING = 1.0  # frames; takes out tracking jitter and leaves a short stroke
 WHITENING_POWER = 0.25  # 0.5 would whiten fully, and lift noise as high as signal
 FITTING_FRAMES = 40_000
 FACE_SMOOTHING = 1.0 * FPS  # frames; what stays in the mouth patch for this long is the face and not the word
-MOUTH_SHARE = 0.25  # of the dot product, where there are hands as well
+MOUTH_SHARE = 0.12  # of the dot product, where there are hands as well
 
 
 @dataclass(frozen=True)

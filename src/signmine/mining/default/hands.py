@@ -7,8 +7,8 @@ from scipy.ndimage import uniform_filter1d
 from scipy.special import expit
 
 from signmine.mining.body import on_body
-from signmine.series import bridge
 from signmine.mining.whitening import unit
+from signmine.series import bridge
 from signmine.signals import FINGERS, FPS, LEFT, RIGHT, Joints
 
 # Lengths are in shoulder widths, from the nose.

@@ -143,7 +143,7 @@ def _learn_prototypes(
 def _chance(
     mentions: pd.DataFrame, windows: Mapping[str, Windows], background: Background, rng: np.random.Generator
 ) -> float:
-    """Every word gets a best guess, signed or not. Decoys, which are words dealt other words' mentions, show how good."""
+    """Every word gets a best guess, signed or not. Decoys, made of misplaced mentions, show how good it can look."""
     decoys = mentions.assign(word=rng.permutation(mentions["word"].to_numpy()))
     decoys["time"] += rng.choice([-1, 1], len(decoys)) * rng.uniform(10, 20, len(decoys))
     evidence = []

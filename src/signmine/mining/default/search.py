@@ -13,7 +13,7 @@ import numpy as np
 from signmine.mining.bags import Bags
 from signmine.mining.whitening import unit
 
-SHARPNESS = 13.0  # β
+SHARPNESS = 16.0  # β
 SIGNED = 0.5  # π
 BAG_SPREADS = 2.5  # a bag reaches this many standard deviations of its prior to either side
 NEIGHBOURHOOD = 12  # frames; windows this close may show the same sign

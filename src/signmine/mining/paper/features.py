@@ -3,8 +3,8 @@
 import numpy as np
 
 from signmine.mining.body import on_body
-from signmine.series import stack
 from signmine.mining.whitening import unit
+from signmine.series import stack
 from signmine.signals import LEFT, RIGHT, SIFT_SIZE, WRISTS, Joints, Mouth, seen
 
 WINDOW = 13

@@ -44,7 +44,7 @@ class Paper:
         return Windows(frames, np.concatenate(vectors), lag=np.zeros(len(recording.cues)))
 
     def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
-        """From the start of the previous cue to the end of the next (section 4.1). Negative ones never mention the word."""
+        """From the start of the previous cue to the end of the next (section 4.1). Negative ones lack the word."""
         positives, negatives = [], []
         for broadcast, table in cues.items():
             spans = _spans(table)

@@ -1,0 +1,41 @@
+"""Draw the programmes, mine them as any others, and only then compare the result with what was planted."""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import pandas as pd
+
+from signmine import tables
+from signmine.config import load_config
+from signmine.demo.programme import compose, record
+from signmine.errors import InputError
+from signmine.launcher import launch
+from signmine.lexicon.evaluation import found_signs
+from signmine.lexicon.spreadsheet import write_csv
+from signmine.paths import Results
+
+LAGS = {"monday": 1.5, "tuesday": 3.0}  # seconds
+SENTENCES = 20
+
+
+def run_demo(folder: Path, cores: str) -> int:
+    broadcasts, results, truth_path = folder / "broadcasts", Results(folder / "results"), folder / "planted-signs.csv"
+    if folder.is_file() or (not truth_path.exists() and any(folder.glob("*"))):
+        raise InputError(folder, "is in use for something else. Give the demo an --out of its own.")
+    print(f"Drawing {len(LAGS)} weather forecasts with an interpreter. The signs are invented.", file=sys.stderr)
+    programmes = {name: compose(SENTENCES, lag, seed) for seed, (name, lag) in enumerate(LAGS.items(), 1)}
+    rows = [
+        (word, name, start, end) for name, programme in programmes.items() for word, start, end in programme.planted
+    ]
+    truth = pd.DataFrame(rows, columns=["word", "broadcast", "start", "end"])
+    write_csv(truth_path, truth)
+    with ProcessPoolExecutor(int(cores) if cores.isdigit() and int(cores) else len(LAGS)) as pool:
+        list(pool.map(record, programmes.values(), [broadcasts / name for name in programmes]))
+
+    config = load_config(None, {"broadcasts": str(broadcasts), "out": str(results.root), "batches": 2})
+    if status := launch(config, cores):
+        return status
+    found = found_signs(tables.read_frame(results.instances, tables.INSTANCES), truth)
+    print(f"Found {found.sum()} of the {len(found)} invented signs that were planted ({found.mean():.0%}).")
+    return 0

@@ -1,0 +1,99 @@
+"""Small inputs, made on the spot."""
+
+import subprocess
+import sys
+from fractions import Fraction
+
+import av
+import numpy as np
+import pandas as pd
+from pose_format import Pose
+from pose_format.numpy import NumPyPoseBody
+from pose_format.pose_header import PoseHeader, PoseHeaderComponent, PoseHeaderDimensions
+
+from signmine.demo.programme import compose, write_subtitles
+from signmine.demo.signs import hand_points
+from signmine.mining.bags import Bags
+from signmine.mining.method import Recording
+from signmine.mining.windows import Windows
+from signmine.signals import SIFT_SIZE, Body, Joints, Mouth, missing
+from signmine.text.words import split_forms
+from signmine.vision.landmarks import HAND_NAMES
+
+
+def signmine(*arguments, cwd=None):
+    command = [sys.executable, "-m", "signmine", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+
+
+def joints_of(programme, scale=200, nose=(600, 200)):
+    """What a perfect tracker would see of a demo programme."""
+    joints = Joints.unseen(len(programme.poses))
+    joints.body[:, : Body.LEFT_ELBOW] = np.array([[0, 0], [0.5, 0.55], [-0.5, 0.55]]) * scale + nose
+    hands = np.array([[hand_points(left) * [-1, 1, 1], hand_points(right)] for left, right in programme.poses])
+    joints.hands[:] = (hands + np.random.default_rng(0).normal(0, 0.004, hands.shape)) * scale + [*nose, 0]
+    return joints
+
+
+def cues_of(*rows):
+    return pd.DataFrame([(*row, split_forms(row[2])) for row in rows], columns=["start", "end", "text", "forms"])
+
+
+def recording_of(name, programme):
+    frames = len(programme.poses)
+    mouth = Mouth(missing(frames), missing(frames), missing(frames, SIFT_SIZE))
+    return Recording(name, cues_of(*programme.cues), joints_of(programme), mouth)
+
+
+def truth_of(programmes):
+    rows = [(word, name, start, end) for name, p in programmes.items() for word, start, end in p.planted]
+    return pd.DataFrame(rows, columns=["word", "broadcast", "start", "end"])
+
+
+def write_pose(path, joints, fps=25, size=(1280, 720), depth_unit=1280, more=None):
+    """`more` maps further components to their point names and points."""
+    parts = {
+        "POSE_LANDMARKS": ([point.name for point in Body], np.pad(joints.body, ((0, 0), (0, 0), (0, 1)))),
+        "LEFT_HAND_LANDMARKS": (HAND_NAMES, joints.hands[:, 0]),
+        "RIGHT_HAND_LANDMARKS": (HAND_NAMES, joints.hands[:, 1]),
+        **(more or {}),
+    }
+    components = [PoseHeaderComponent(name, names, [], [(0, 0, 0)], "XYZC") for name, (names, _) in parts.items()]
+    points = np.concatenate([points for _, points in parts.values()], axis=1)[:, None] / [1, 1, depth_unit]
+    body = NumPyPoseBody(fps, np.nan_to_num(points).astype("f4"), np.isfinite(points[..., 0]).astype("f4"))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        Pose(PoseHeader(0.2, PoseHeaderDimensions(*size), components), body).write(file)
+
+
+def write_pose_corpus(folder, lags, sentences=20):
+    programmes = {name: compose(sentences, lag, seed) for seed, (name, lag) in enumerate(lags.items())}
+    for name, programme in programmes.items():
+        write_pose(folder / f"{name}.pose", joints_of(programme))
+        write_subtitles(programme, folder / f"{name}.vtt")
+    return truth_of(programmes)
+
+
+def write_counter_video(path, frames, rate=25, first=0, codec="libx264"):
+    """Each picture shows its own number in binary stripes."""
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream(codec, rate=Fraction(rate), options={"g": "30"})
+        stream.width, stream.height = 192, 32
+        for number in range(frames):
+            stripes = np.repeat([255 * (number >> bit & 1) for bit in range(12)], 16).astype(np.uint8)
+            frame = av.VideoFrame.from_ndarray(np.tile(stripes[:, None], (32, 1, 3)), format="rgb24")
+            frame.pts, frame.time_base = first + number, 1 / Fraction(rate)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+
+
+def counter_of(frame):
+    stripes = frame.to_ndarray(format="gray")[16, 8::16] > 127
+    return sum(1 << bit for bit in np.flatnonzero(stripes).tolist())
+
+
+def bags_of(vectors, spans, name="news"):
+    """Bags over one broadcast that has a window at every frame."""
+    windows = Windows(np.arange(len(vectors)), vectors, np.zeros(len(spans)))
+    table = pd.DataFrame(spans, columns=["first", "stop"]).assign(broadcast=name, bag=range(len(spans)))
+    return Bags.gather(table.assign(cue=table["bag"]), lambda _: windows)

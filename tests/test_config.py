@@ -1,0 +1,39 @@
+import pytest
+import yaml
+
+from signmine.config import PIPELINE, check_results_folder, load_config
+from signmine.errors import InputError
+
+
+def test_the_schema_and_the_defaults_have_the_same_keys():
+    schema = yaml.safe_load((PIPELINE / "workflow/schemas/config.schema.yaml").read_text())
+    assert list(schema["properties"]) == list(load_config(None, {}))
+
+
+def test_the_command_line_goes_over_the_file_and_the_file_over_the_defaults(tmp_path):
+    (tmp_path / "c.yaml").write_text("signer: face\nlanguage: de\n")
+    config = load_config(tmp_path / "c.yaml", {"language": "fr"})
+    assert (config["signer"], config["language"], config["preset"]) == ("face", "fr", "default")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("singer: face", "unknown key 'singer'. Did you mean 'signer'"),
+        ("signer: feet", "signer must be hands or face, not 'feet'"),
+        ("batches: 0", "batches must be a whole number"),
+        ("language: no", "in quotes"),
+        ("signer face", "key: value"),
+        ("a: [1\nb: 2", "not valid YAML at line 2"),
+    ],
+)
+def test_bad_settings_are_named(tmp_path, text, message):
+    (tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(InputError, match=rf"c\.yaml: .*{message}"):
+        load_config(tmp_path / "c.yaml", {})
+
+
+def test_a_folder_with_the_users_own_words_csv_is_not_taken_for_results(tmp_path):
+    (tmp_path / "words.csv").touch()
+    with pytest.raises(InputError, match="did not make"):
+        check_results_folder({"out": tmp_path, "broadcasts": tmp_path / "tv"})

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from makers import joints_of, write_pose
+
+from signmine.demo.programme import HEIGHT, WIDTH, compose, pictures
+from signmine.errors import InputError
+from signmine.signals import LEFT, seen
+from signmine.vision.extract import from_pose, from_video
+from signmine.vision.landmarks import MESH_INDEX
+from signmine.vision.posefile import PoseFile
+from signmine.vision.video import write_video
+
+
+@pytest.fixture(scope="module")
+def joints():
+    joints = joints_of(compose(1, 0, seed=0))
+    joints.hands[10:20, LEFT] = np.nan
+    return joints
+
+
+@pytest.mark.parametrize("depth_unit", [1280, 1])
+def test_points_are_read_in_pixels_and_a_lost_hand_is_missing(tmp_path, joints, depth_unit):
+    write_pose(tmp_path / "a.pose", joints, depth_unit=depth_unit)
+    read, mouth = from_pose(tmp_path / "a.pose", 5, 40, None)
+    np.testing.assert_allclose(read.hands, joints.hands[5:40], atol=1e-3)
+    np.testing.assert_array_equal(read.body, joints.body[5:40])
+    assert np.isnan(mouth.mouthing).all()
+    assert np.isnan(mouth.sift).all()
+
+
+def test_another_frame_rate_is_resampled(tmp_path, joints):
+    write_pose(tmp_path / "a.pose", joints, fps=50)
+    np.testing.assert_allclose(PoseFile(tmp_path / "a.pose").joints().hands, joints.hands[::2], atol=1e-3)
+
+
+@pytest.mark.parametrize("length", [0, 10, 300, -500])
+def test_a_cut_off_file_is_named(tmp_path, joints, length):
+    write_pose(tmp_path / "a.pose", joints)
+    (tmp_path / "a.pose").write_bytes((tmp_path / "a.pose").read_bytes()[:length])
+    with pytest.raises(InputError, match=r"a\.pose"):
+        from_pose(tmp_path / "a.pose", 0, None, None)
+
+
+def test_a_video_beside_the_poses_supplies_the_mouth(tmp_path, models):
+    write_video(tmp_path / "a.mp4", pictures(compose(1, 0, seed=0)))
+    tracked, expected = from_video(tmp_path / "a.mp4", 0, None, models, "hands", lambda *_: None)
+    half = type(tracked)(tracked.body / 2, tracked.hands / 2, tracked.face / 2)
+    face = {"FACE_LANDMARKS": (list(map(str, MESH_INDEX)), np.pad(half.face, ((0, 0), (0, 0), (0, 1))))}
+    write_pose(tmp_path / "a.pose", half, size=(WIDTH // 2, HEIGHT // 2), more=face)
+
+    _, mouth = from_pose(tmp_path / "a.pose", 0, None, tmp_path / "a.mp4")
+    assert seen(mouth.sift).mean() > 0.8
+    np.testing.assert_allclose(mouth.sift, expected.sift, atol=8)
+    _, alone = from_pose(tmp_path / "a.pose", 0, None, None)
+    assert np.isnan(alone.sift).all()
+    assert np.isfinite(alone.mouthing).mean() > 0.8

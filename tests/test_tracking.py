@@ -1,0 +1,76 @@
+"""The real networks, on the drawn signer."""
+
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from makers import joints_of
+
+from signmine.demo.figure import Figure
+from signmine.demo.programme import NOSE, SHOULDER_WIDTH, compose, pictures
+from signmine.demo.signs import REST
+from signmine.errors import InputError
+from signmine.signals import RIGHT, seen
+from signmine.vision import models as models_module
+from signmine.vision.extract import from_video
+from signmine.vision.video import write_video
+
+
+def extract(path, models, signer="hands", stop=None):
+    return from_video(path, 0, stop, models, signer, lambda *_: None)
+
+
+def test_the_signer_is_the_one_whose_hands_move(tmp_path, models):
+    programme = compose(2, 0, seed=3)
+
+    def beside_a_larger_speaker():
+        for frame, picture in enumerate(pictures(programme)):
+            Figure(picture, np.array([190, 170]), 230).draw(np.tile(REST, (2, 1)), frame % 6 / 5)
+            yield picture
+
+    write_video(tmp_path / "a.mp4", beside_a_larger_speaker())
+    joints, mouth = extract(tmp_path / "a.mp4", models)
+    drawn = joints_of(programme, SHOULDER_WIDTH, NOSE)
+    assert len(joints) == len(drawn)
+    error = np.linalg.norm(joints.hands - drawn.hands * [1, 1, 0] - joints.hands * [0, 0, 1], axis=-1)[:, RIGHT].mean(1)
+    assert (error < 0.08 * SHOULDER_WIDTH).mean() > 0.85
+    assert np.nanmean(mouth.openness[programme.mouth > 0.5]) > 0.8
+    assert np.nanmean(mouth.openness[programme.mouth == 0]) < 0.5
+
+
+def test_a_speaker_is_followed_only_on_request(shared_data, models):
+    video = shared_data / "speakers.mp4"
+    joints, mouth = extract(video, models, stop=150)
+    assert not seen(joints.face).any()
+    assert np.isnan(mouth.mouthing).all()
+    joints, mouth = extract(video, models, "face", stop=150)
+    assert seen(mouth.sift).mean() > 0.95
+    assert not seen(joints.hands).any()
+
+
+def test_openvino_is_loaded_without_its_telemetry(models):
+    program = """if True:
+        import pathlib, sys
+        events = []
+        sys.addaudithook(lambda event, _: event.startswith(("socket.", "urllib.", "os.fork")) and events.append(event))
+        import numpy as np
+        from signmine.vision.networks import Networks
+        Networks(pathlib.Path(sys.argv[1])).faces(np.zeros((90, 90, 3), np.uint8))
+        print(events, [name for name, module in sys.modules.items() if module and "openvino_telemetry" in name])
+    """
+    assert subprocess.run([sys.executable, "-c", program, models], capture_output=True, text=True).stdout == "[] []\n"
+
+
+def test_intact_networks_are_not_fetched_and_a_wrong_download_is_not_used(tmp_path, models, monkeypatch):
+    def download_something_else(command, **_):
+        (command[-1] / "mediapipe.whl").write_bytes(b"something else")
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(models_module.subprocess, "run", download_something_else)
+    folder = shutil.copytree(models, tmp_path / "models")
+    assert models_module.fetch_models(folder) == folder
+    (folder / "hand_recrop.tflite").write_bytes(b"damaged")
+    with pytest.raises(InputError, match="SHA-256"):
+        models_module.fetch_models(folder)

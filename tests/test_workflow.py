@@ -1,0 +1,154 @@
+"""The commands that users type, from files to the report."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from urllib.parse import unquote
+
+import numpy as np
+import pandas as pd
+import pytest
+from makers import signmine, write_pose_corpus
+
+from signmine.config import PIPELINE
+from signmine.lexicon.evaluation import found_signs
+from signmine.vision.video import write_video
+
+RUN = ("run", "tv", "--words", "words.txt", "--configfile", "config.yaml")
+CUE = "WEBVTT\n\n00:00.000 --> 00:01.000\n" + "rain " * 6
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    project = tmp_path_factory.mktemp("it's $a project")
+    truth = write_pose_corpus(project / "tv", {"mon day's $(news)": 1.0, "2024/tue.sday": 3.0}, sentences=28)
+    (project / "words.txt").write_text("Rain\nsnow\ncoast\nthe\nzebra\n")
+    (project / "config.yaml").write_text("batches: 2\nclips_per_word: 3\n")
+    run = signmine(*RUN, cwd=project)
+    assert run.returncode == 0, run.stderr
+    return project, truth, run
+
+
+@pytest.fixture
+def project(first_run, tmp_path):
+    """A finished project, moved to another folder."""
+    return shutil.copytree(first_run[0], tmp_path / "moved")
+
+
+def recall(folder, truth):
+    instances = pd.read_csv(folder / "instances.csv").assign(word=lambda table: table["word"].str.lower())
+    return found_signs(instances, truth.query("word in ['rain', 'snow', 'coast']")).mean()
+
+
+def rules_run(project, *flags):
+    shutil.rmtree(project / "results/logs")
+    run = signmine(*RUN, *flags, cwd=project)
+    assert run.returncode == 0, run.stderr
+    return {path.stem for path in (project / "results/logs").glob("*") if path.is_file() or any(path.rglob("*.log"))}
+
+
+def test_a_run_finds_the_signs_and_says_where_the_report_is(first_run):
+    project, truth, run = first_run
+    assert recall(project / "results", truth) > 0.9
+    words = pd.read_csv(project / "results/words.csv", index_col="word")
+    assert words.index.tolist() == ["Rain", "snow", "coast", "the", "zebra"]
+    assert words.loc[["Rain", "zebra"], "status"].tolist() == ["found", "too few mentions"]
+    assert words.loc["the", "mentions"] > 50
+    assert f"Report: {project}/results/report/index.html" in run.stdout
+    assert "Learning the corpus model" in run.stderr
+
+
+def test_every_link_in_the_report_leads_to_a_file(first_run):
+    pages = list((first_run[0] / "results/report").rglob("*.html"))
+    links = [(page, link) for page in pages for link in re.findall(r'(?:src|href|poster)="(.*?)"', page.read_text())]
+    assert len(pages) == 6
+    assert sum(link.endswith(".mp4") for _, link in links) >= 9
+    assert all((page.parent / unquote(link)).is_file() for page, link in links)
+
+
+def test_a_second_run_does_nothing_even_after_moving_and_touching(project):
+    def dates():
+        return {path: path.stat().st_mtime_ns for path in project.rglob("*.*") if ".snakemake" not in path.parts}
+
+    for path in (project / "tv").rglob("*"):
+        os.utime(path)
+    before = dates()
+    run = signmine(*RUN, cwd=project)
+    assert run.stdout.startswith("Nothing to do")
+    assert "Report: " in run.stdout
+    assert dates() == before
+
+
+def test_a_changed_word_list_neither_tracks_nor_learns_again(project):
+    (project / "words.txt").write_text("Rain\nfog\n")
+    assert rules_run(project) == {"plan", "bags", "search", "misvm", "instances", "clips", "pages"}
+    assert set(pd.read_csv(project / "results/instances.csv")["word"]) == {"Rain", "fog"}
+    assert len(list((project / "results/report/words").glob("*.html"))) == 2
+
+
+def test_a_replaced_recording_is_extracted_again_whatever_its_date(project):
+    shutil.copy(project / "tv/2024/tue.sday.pose", project / "tv/mon day's $(news).pose")
+    os.utime(project / "tv/mon day's $(news).pose", (0, 0))
+    assert rules_run(project, "--until", "extract") == {"track", "extract"}
+
+
+def test_the_paper_preset_reuses_the_tables(project, first_run):
+    assert not rules_run(project, "--preset", "paper", "--until", "instances") & {"track", "cues", "clips"}
+    assert recall(project / "results", first_run[1]) > 0.4
+
+
+def test_plain_snakemake_gives_the_same_instances_in_other_batches(first_run, tmp_path):
+    project = first_run[0]
+    shutil.copytree(project / "tv", tmp_path / "resources/broadcasts")
+    command = [sys.executable, "-m", "snakemake", "-s", PIPELINE / "Snakefile", "--cores", "2", "--until", "instances"]
+    settings = ["--config", f"words={project}/words.txt", "batches=per-word"]
+    run = subprocess.run(command + settings, cwd=tmp_path, capture_output=True, text=True)
+    assert "Mined 5 words" in run.stdout, run.stderr
+    assert (tmp_path / "results/instances.csv").read_text() == (project / "results/instances.csv").read_text()
+
+
+def test_a_video_without_a_signer_is_reported(tmp_path, models):
+    (tmp_path / "tv").mkdir()
+    write_video(tmp_path / "tv/empty.mp4", np.zeros((30, 90, 160, 3), np.uint8))
+    (tmp_path / "tv/empty.vtt").write_text(CUE)
+    run = signmine("run", "tv", cwd=tmp_path)
+    assert "1 no sign found" in run.stdout, run.stderr
+    assert "No signing was seen in empty." in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "message"),
+    [
+        ({}, [], "tv: holds no broadcasts"),
+        ({"tv/a.mp4": ""}, [], "a.mp4: has no subtitles"),
+        ({"tv/a.mp4": "junk", "tv/a.vtt": CUE}, [], "a.mp4: can't be read as a video"),
+        ({"tv/a.pose": "junk", "tv/a.vtt": CUE}, [], "a.pose: can't be read as a .pose file"),
+        ({"c.yaml": "singer: face"}, ["--configfile", "c.yaml"], "c.yaml: unknown key 'singer'"),
+        ({"tv/a.mp4": "", "tv/a.vtt": CUE}, ["--words", "none.txt"], "none.txt: can't be read"),
+        ({}, ["--no-such-flag"], "--no-such-flag"),
+    ],
+)
+def test_bad_input_gets_one_line(tmp_path, files, flags, message):
+    (tmp_path / "tv").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    run = signmine("run", "tv", *flags, cwd=tmp_path)
+    assert run.returncode
+    assert message in run.stderr
+    assert len(run.stderr.splitlines()) == 1
+
+
+def test_a_fault_found_by_a_job_gets_one_line(project):
+    (project / "tv/2024/tue.sday.vtt").write_text("junk")
+    run = signmine(*RUN, cwd=project)
+    assert run.returncode
+    assert re.fullmatch(r"signmine: error: .*tue\.sday\.vtt: can't be read as WebVTT.*\n", run.stderr)
+
+
+def test_the_demo_finds_its_planted_signs(tmp_path, models):
+    run = signmine("demo", "--out", tmp_path / "demo")
+    assert run.returncode == 0, run.stderr
+    assert int(re.search(r"planted \((\d+)%\)", run.stdout)[1]) >= 80
+    assert list((tmp_path / "demo/results/report/clips").rglob("*.mp4"))
