@@ -29,6 +29,20 @@ preset: default
 # face: follow the largest face, for close-ups that show no hands. On TV that would be the newsreader.
 signer: hands
 
+# Look for the signer only here: [left, top, right, bottom], as shares of the picture's width and height.
+# [0.6, 0.4, 1, 1] is the lower right corner. Set it if `signmine preview` shows the wrong person.
+region: null
+
+# default: MediaPipe's networks on OpenVINO.
+# holistic: the mediapipe package, for exactly its 543 points, which are kept as .pose files. It is far slower.
+tracker: default
+
+# Compute in bf16 on CPUs that have it, which is faster. With false, every machine gives nearly the same points.
+bf16: true
+
+# A classifier from `signmine train mouthing`. With null, each piece of video trains its own.
+mouthing_model: null
+
 # The number of jobs among which the words are shared, or per-word for a job each. Results are the same.
 # Every job takes a second or two to start, so raise it only when you have more cores than this.
 batches: 8
@@ -39,3 +53,7 @@ clips_per_word: 12
 # The folder for MediaPipe's networks (16 MB). With null, they are fetched once into your cache folder.
 # For a machine without a network, copy that folder over and name it here.
 models: null
+
+# For `tracker: holistic`: the Python of an environment that has envs/holistic.txt installed.
+# With null, one is made in your cache folder.
+holistic_python: null

@@ -5,10 +5,15 @@ from makers import joints_of, write_pose
 from signmine.demo.programme import HEIGHT, WIDTH, compose, pictures
 from signmine.errors import InputError
 from signmine.signals import LEFT, seen
-from signmine.vision.extract import from_pose, from_video
+from signmine.vision.extract import Tracker, describe_mouth, read_poses
 from signmine.vision.landmarks import MESH_INDEX
 from signmine.vision.posefile import PoseFile
 from signmine.vision.video import write_video
+
+
+def from_pose(*arguments):
+    joints, patches = read_poses(*arguments)
+    return joints, describe_mouth(joints, patches)
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +48,8 @@ def test_a_cut_off_file_is_named(tmp_path, joints, length):
 
 def test_a_video_beside_the_poses_supplies_the_mouth(tmp_path, models):
     write_video(tmp_path / "a.mp4", pictures(compose(1, 0, seed=0)))
-    tracked, expected = from_video(tmp_path / "a.mp4", 0, None, models, "hands", lambda *_: None)
+    tracked, patches = Tracker(models).track(tmp_path / "a.mp4", 0, None)
+    expected = describe_mouth(tracked, patches)
     half = type(tracked)(tracked.body / 2, tracked.hands / 2, tracked.face / 2)
     face = {"FACE_LANDMARKS": (list(map(str, MESH_INDEX)), np.pad(half.face, ((0, 0), (0, 0), (0, 1))))}
     write_pose(tmp_path / "a.pose", half, size=(WIDTH // 2, HEIGHT // 2), more=face)

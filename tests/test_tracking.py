@@ -14,12 +14,13 @@ from signmine.demo.signs import REST
 from signmine.errors import InputError
 from signmine.signals import RIGHT, seen
 from signmine.vision import models as models_module
-from signmine.vision.extract import from_video
+from signmine.vision.extract import Tracker, describe_mouth
 from signmine.vision.video import write_video
 
 
-def extract(path, models, signer="hands", stop=None):
-    return from_video(path, 0, stop, models, signer, lambda *_: None)
+def extract(path, models, signer="hands", stop=None, region=None):
+    joints, patches = Tracker(models, signer, region).track(path, 0, stop)
+    return joints, describe_mouth(joints, patches)
 
 
 def test_the_signer_is_the_one_whose_hands_move(tmp_path, models):

@@ -4,8 +4,13 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from signmine.errors import ERROR_PREFIX, InputError
+
+if TYPE_CHECKING:
+    from signmine.config import Config
+    from signmine.vision.extract import Tracker
 
 INTERRUPTED = 130
 
@@ -21,8 +26,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"{ERROR_PREFIX}{error}", file=sys.stderr)
         return 1
+    except OSError as error:
+        print(f"{ERROR_PREFIX}{error.filename or args.out}: {error.strerror}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
-        print("Stopped. The same command carries on from here.", file=sys.stderr)
+        print("Stopped.", file=sys.stderr)
         return INTERRUPTED
 
 
@@ -30,26 +38,41 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="signmine", description="Mine a sign-language lexicon from subtitled video.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, function: object, text: str, epilog: str | None = None) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=text, description=text, epilog=epilog, allow_abbrev=False)
+    def command(
+        group: Any, name: str, function: object, text: str, epilog: str | None = None
+    ) -> argparse.ArgumentParser:
+        sub = group.add_parser(name, help=text, description=text, epilog=epilog, allow_abbrev=False)
         sub.set_defaults(command=function)
         return sub
 
     run = command(
-        "run", _run, "mine the broadcasts in a folder", "Any other flag goes to Snakemake, such as --dry-run."
+        commands, "run", _run, "mine the broadcasts in a folder", "Any other flag goes to Snakemake, such as --dry-run."
     )
     run.add_argument("broadcasts", metavar="BROADCASTS", help="folder of videos or .pose files, with .vtt or .srt")
     run.add_argument("--out", metavar="DIR", help="results folder (default: results)")
     run.add_argument("--words", metavar="FILE", help="one word on each line (default: the 1,000 most frequent)")
     run.add_argument("--language", metavar="CODE", type=str.lower, help="of the subtitles (default: en)")
     run.add_argument("--preset", choices=["default", "paper"], help="paper is the published method, as a baseline")
-    run.add_argument("--configfile", metavar="FILE", type=Path, help="YAML file with more settings")
     run.add_argument("--refit", action="store_true", help="learn the corpus model and mine every word again")
     run.add_argument("--until", metavar="RULE", nargs="+", default=[], help="stop early, at extract or instances")
 
-    demo = command("demo", _demo, "draw a small subtitled programme with invented signs, and mine it")
+    demo = command(commands, "demo", _demo, "draw a small subtitled programme with invented signs, and mine it")
     demo.add_argument("--out", metavar="DIR", type=Path, default="signmine-demo", help="(default: %(default)s)")
 
+    preview = command(commands, "preview", _preview, "draw the signer's region, joints and mouthing on a short clip")
+    preview.add_argument("video", metavar="VIDEO", type=Path)
+    preview.add_argument("--start", metavar="SECONDS", type=_seconds, help="(default: in the middle of the video)")
+    preview.add_argument("--seconds", type=_seconds, default=20, help="length of the clip (default: %(default)s)")
+    preview.add_argument("--out", metavar="FILE", type=Path, default="preview.mp4", help="(default: %(default)s)")
+
+    train = commands.add_parser("train", help="train a part of the pipeline on your own labels")
+    parts = train.add_subparsers(required=True, metavar="PART")
+    mouthing = command(parts, "mouthing", _train_mouthing, "train the mouthing classifier on open and closed labels")
+    mouthing.add_argument("labels", metavar="LABELS", type=Path, help="CSV file with video, start, end and label")
+    mouthing.add_argument("--out", metavar="FILE", type=Path, default="mouthing.json", help="(default: %(default)s)")
+
+    for sub in (run, preview, mouthing):
+        sub.add_argument("--configfile", metavar="FILE", type=Path, help="YAML file with more settings")
     for sub in (run, demo):
         sub.add_argument("--cores", "-c", metavar="N", default="all", help="how many to use (default: all)")
     return parser
@@ -68,3 +91,36 @@ def _demo(args: argparse.Namespace) -> int:
     from signmine.demo.run import run_demo
 
     return run_demo(args.out, args.cores)
+
+
+def _preview(args: argparse.Namespace) -> int:
+    from signmine.commands.preview import preview
+    from signmine.config import load_config
+    from signmine.vision.mouthing import MouthingClassifier
+
+    config = load_config(args.configfile, {})
+    classifier = MouthingClassifier.load(Path(config["mouthing_model"])) if config["mouthing_model"] else None
+    preview(args.video, args.out, args.start, max(args.seconds, 1), _tracker(config), classifier)
+    return 0
+
+
+def _train_mouthing(args: argparse.Namespace) -> int:
+    from signmine.commands.train import train_mouthing
+    from signmine.config import load_config
+
+    train_mouthing(args.labels, args.out, _tracker(load_config(args.configfile, {})))
+    return 0
+
+
+def _tracker(config: "Config") -> "Tracker":
+    from signmine.vision.extract import Tracker
+    from signmine.vision.models import fetch_models
+
+    models = fetch_models(config["models"] and Path(config["models"]))
+    return Tracker(models, config["signer"], config["region"], config["bf16"])
+
+
+def _seconds(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
+    return float(text)

@@ -13,7 +13,7 @@ from signmine.text.files import read_text
 
 _PACKAGE = Path(__file__).parent
 PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]  # wheel or checkout
-PLACES = ["broadcasts", "out", "words", "models"]  # the settings that are paths
+PLACES = ["broadcasts", "out", "words", "models", "holistic_python", "mouthing_model"]  # the settings that are paths
 
 Config = dict[str, Any]
 
@@ -47,8 +47,12 @@ def check_config(config: Config, source: Path | str) -> None:
             raise InputError(source, f"unknown key {key!r}. {hint}")
     for error in Draft202012Validator(schema).iter_errors(config):
         key = error.path[0]
-        hint = " Put no, yes, on and off in quotes." if isinstance(config[key], bool) else ""
+        hint = (
+            " Put it in quotes: YAML reads no as false." if isinstance(config[key], bool) and key == "language" else ""
+        )
         raise InputError(source, f"{key} must be {known[key]['description']}, not {config[key]!r}.{hint}")
+    if (region := config.get("region")) and not (region[0] < region[2] and region[1] < region[3]):
+        raise InputError(source, f"region must be {known['region']['description']}, not {region!r}.")
 
 
 def check_results_folder(config: Config) -> None:
@@ -66,6 +70,6 @@ def check_results_folder(config: Config) -> None:
 def save_config(config: Config) -> None:
     path = Path(Results(config["out"]).settings)
     path.parent.mkdir(parents=True, exist_ok=True)
-    settings = {key: str(Path(value).resolve()) if key in PLACES and value else value for key, value in config.items()}
+    settings = {key: str(Path(value).absolute()) if key in PLACES and value else value for key, value in config.items()}
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
     path.write_text(f"# The settings of the last run in this folder.\n{text}", encoding="utf-8")

@@ -32,7 +32,6 @@ class Results:
         self.word_pages = self._path("report/words")
         self.clips = self._path("report/clips")
 
-        self.models_note = self._path("work/models.fetched")
         self.plan = self._path("work/plan")
         self.vocabulary = self._path("work/plan/vocabulary.parquet")
         self.model = self._path("work/model.npz")
@@ -46,6 +45,12 @@ class Results:
 
     def mouth(self, broadcast: str) -> str:
         return f"{self.tables}/{broadcast}/mouth.parquet"
+
+    def holistic_pose(self, broadcast: str, piece: int | str) -> str:
+        return f"{self.tables}/{broadcast}/holistic.{piece}.pose"
+
+    def models_note(self, tracker: str) -> str:
+        return self._path(f"work/models/{tracker}.fetched")
 
     def piece_joints(self, broadcast: str, piece: int | str) -> str:
         return self._path(f"work/pieces/{broadcast}.{piece}.joints.parquet")

@@ -53,6 +53,11 @@ def seen(values: np.ndarray) -> np.ndarray:
     return np.isfinite(values).any(axis=tuple(range(1, values.ndim)))
 
 
+def root_sift(sift: np.ndarray) -> np.ndarray:
+    """Descriptors whose distances suit histograms, and ignore contrast."""
+    return np.sqrt(sift / (sift.sum(1, keepdims=True) + 1))
+
+
 @dataclass
 class Joints:
     body: np.ndarray  # (frames, Body, xy)
@@ -74,6 +79,10 @@ class Joints:
 
     def __getitem__(self, frames: slice | np.ndarray) -> Self:
         return type(self)(self.body[frames], self.hands[frames], self.face[frames])
+
+    def erase(self, first: int, stop: int) -> None:
+        for points in (self.body, self.hands, self.face):
+            points[first:stop] = np.nan
 
     def shoulder_width(self) -> np.ndarray:
         return np.linalg.norm(self.body[:, Body.LEFT_SHOULDER] - self.body[:, Body.RIGHT_SHOULDER], axis=-1)

@@ -69,10 +69,8 @@ def replacing(path: Path | str) -> Iterator[Path]:
 
 def write(path: Path | str, schema: pa.Schema, columns: "Mapping[str, Any] | pd.DataFrame") -> None:
     table = pa.table({name: columns[name] if len(columns[name]) else [] for name in schema.names}, schema=schema)
-    # Splitting floats into byte planes lets zstd drop the bits that rounding has zeroed.
-    split = [f"{field.name}.list.element" for field in schema if field.type == _points]
-    with replacing(path) as scratch:
-        pq.write_table(table, scratch, compression="zstd", use_dictionary=False, use_byte_stream_split=split)
+    with replacing(path) as scratch, _writer(scratch, schema) as writer:
+        writer.write_table(table)
 
 
 def read(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> pa.Table:
@@ -128,9 +126,23 @@ def read_mouth(path: Path | str) -> Mouth:
     return Mouth(table["openness"].to_numpy(), table["mouthing"].to_numpy(), _to_array(table["sift"], SIFT_SIZE))
 
 
-def concatenate(parts: list[str], path: Path | str, schema: pa.Schema) -> None:
-    table = pa.concat_tables(read(part, schema) for part in parts)
-    write(path, schema, dict(zip(table.column_names, table.columns, strict=True)))
+def concatenate(parts: list[str], path: Path | str, schema: pa.Schema, erased: list[tuple[int, int]]) -> None:
+    """Join tables that have a row for each frame, one at a time. In the `erased` ranges only the time is kept."""
+    with replacing(path) as scratch, _writer(scratch, schema) as writer:
+        for part in parts:
+            table = read(part, schema)
+            frames = np.round(table["time"].to_numpy() * FPS)
+            gone = np.zeros(len(table), bool)
+            for first, stop in erased:
+                gone |= (first <= frames) & (frames < stop)
+            rest = table.drop_columns("time").take(pa.array(np.arange(len(table)), mask=gone))
+            writer.write_table(pa.table([table["time"], *rest.columns], schema=schema))
+
+
+def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    # Splitting floats into byte planes lets zstd drop the bits that rounding has zeroed.
+    split = [f"{field.name}.list.element" for field in schema if field.type == _points]
+    return pq.ParquetWriter(path, schema, compression="zstd", use_dictionary=False, use_byte_stream_split=split)
 
 
 def _times(first_frame: int, frames: int) -> np.ndarray:

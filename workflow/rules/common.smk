@@ -34,6 +34,7 @@ with without_traceback():
     folder = Path(config["broadcasts"])
     broadcasts = find_broadcasts(folder, config["language"])
     word_list = config["words"] and fingerprint(Path(config["words"]))
+    mouthing_model = config["mouthing_model"] and fingerprint(Path(config["mouthing_model"]))
 
 results = Results(config["out"])
 

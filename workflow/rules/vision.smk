@@ -1,13 +1,42 @@
+def piece_count(wildcards):
+    return pieces(wildcards.broadcast)
+
+
 def each_piece(path):
-    return lambda wildcards: [path(wildcards.broadcast, piece) for piece in range(pieces(wildcards.broadcast))]
+    return lambda wildcards: [path(wildcards.broadcast, piece) for piece in range(piece_count(wildcards))]
+
+
+def track_input(wildcards):
+    if broadcasts[wildcards.broadcast].pose:
+        return []
+    if config["tracker"] == "holistic":
+        return results.holistic_pose(wildcards.broadcast, wildcards.piece)
+    return ancient(results.models_note("default"))
+
+
+def signer_is_searched(wildcards):
+    return not (broadcasts[wildcards.broadcast].pose or config["region"])
+
+
+track_job = job(
+    "track",
+    "tracker",
+    "signer",
+    "region",
+    "bf16",
+    video=file_of("video"),
+    pose=file_of("pose"),
+    pieces=piece_count,
+    mouthing_model=mouthing_model,
+)
 
 
 rule models:
-    """Fetch MediaPipe's networks. They live outside the results, so a note stands in for them."""
+    """Fetch what a tracker needs. That lives outside the results, so a note stands in for it."""
     output:
-        touch(results.models_note),
+        touch(results.models_note("{tracker}")),
     log:
-        results.log("models"),
+        results.log("models", "{tracker}"),
     params:
         job=job("models"),
     localrule: True  # compute nodes may have no network
@@ -15,17 +44,31 @@ rule models:
         JOB
 
 
-rule track:
-    """Find and track the signer in one piece of a broadcast, or take the joints from its pose file."""
+rule holistic:
+    """Run the mediapipe package on the signer's region in one piece of a video."""
     input:
-        lambda wildcards: [] if broadcasts[wildcards.broadcast].pose else ancient(results.models_note),
+        ancient(results.models_note("holistic")),
+    output:
+        results.holistic_pose("{broadcast}", "{piece}"),
+    log:
+        results.log("holistic", "{broadcast}.{piece}"),
+    params:
+        job=job("holistic", "signer", "region", "bf16", video=file_of("video"), pieces=piece_count),
+    shell:
+        JOB
+
+
+rule track:
+    """Find and track the signer in one piece of a broadcast, or take the joints from a pose file."""
+    input:
+        track_input,
     output:
         temp(results.piece_joints("{broadcast}", "{piece}")),
         temp(results.piece_mouth("{broadcast}", "{piece}")),
     log:
         results.log("track", "{broadcast}.{piece}"),
     params:
-        job=job("track", "signer", video=file_of("video"), pose=file_of("pose"), pieces=lambda w: pieces(w.broadcast)),
+        job=track_job,
     shell:
         JOB
 
@@ -41,8 +84,8 @@ rule extract:
     log:
         results.log("extract", "{broadcast}"),
     params:
-        job=job("extract", pieces=lambda wildcards: pieces(wildcards.broadcast)),
+        job=job("extract", pieces=piece_count, searched=signer_is_searched),
         # The pieces are gone by the next run, so this rule has to notice what would have changed them.
-        track=job("track", "signer", video=file_of("video"), pose=file_of("pose")),
+        track=track_job,
     shell:
         JOB

@@ -12,8 +12,18 @@ properties:
   min_mentions: {type: integer, minimum: 2, description: a whole number from 2 up}
   preset: {enum: [default, paper], description: default or paper}
   signer: {enum: [hands, face], description: hands or face}
+  region:
+    type: [array, "null"]
+    items: {type: number, minimum: 0, maximum: 1}
+    minItems: 4
+    maxItems: 4
+    description: "[left, top, right, bottom] as shares of the picture from 0 to 1, or null"
+  tracker: {enum: [default, holistic], description: default or holistic}
+  bf16: {type: boolean, description: true or false}
+  mouthing_model: {type: [string, "null"], minLength: 1, description: "the path of a trained classifier, or null"}
   batches:
     anyOf: [{type: integer, minimum: 1}, {const: per-word}]
     description: a whole number from 1 up, or per-word
   clips_per_word: {type: integer, minimum: 0, description: a whole number from 0 up}
   models: {type: [string, "null"], minLength: 1, description: "the path of a folder, or null"}
+  holistic_python: {type: [string, "null"], minLength: 1, description: "the path of a Python program, or null"}

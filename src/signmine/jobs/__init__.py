@@ -12,6 +12,7 @@ STEPS = {
     "cues": ("text", 1),
     "plan": ("text", 1),
     "models": ("vision", 1),
+    "holistic": ("vision", 1),
     "track": ("vision", 1),
     "extract": ("vision", 1),
     "learn": ("mining", 1),
@@ -40,6 +41,8 @@ class Places:
     broadcasts: Path
     words: Path | None
     models: Path | None
+    holistic_python: Path | None
+    mouthing_model: Path | None
 
     def find(self, source: Source) -> Path:
         return self.broadcasts / source["file"]

@@ -13,8 +13,7 @@ from signmine.paths import Results
 
 def main(job_json: str, places_json: str, log_path: str) -> int:
     job, paths = json.loads(job_json), json.loads(places_json)
-    words, models = (paths[key] and Path(paths[key]) for key in ("words", "models"))
-    places = Places(Results(paths["out"]), Path(paths["broadcasts"]), words, models)
+    places = Places(Results(paths.pop("out")), **{key: path and Path(path) for key, path in paths.items()})
     terminal = logging.StreamHandler()
     terminal.setFormatter(logging.Formatter(f"{PROGRESS_PREFIX}%(message)s"))
     file = logging.FileHandler(log_path, "w", encoding="utf-8", errors="backslashreplace")

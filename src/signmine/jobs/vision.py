@@ -2,52 +2,131 @@
 
 import logging
 import time
+from collections.abc import Callable, Iterator
+from itertools import repeat
+from pathlib import Path
 
 from signmine import tables
 from signmine.jobs import Places, Source
-from signmine.signals import FPS
+from signmine.signals import FPS, Joints
 from signmine.summary import clock
 from signmine.vision.models import fetch_models
 from signmine.vision.pieces import piece_frames
+from signmine.vision.stints import bystanders, find_stints
 
 PROGRESS_EVERY = 15  # seconds
 
 log = logging.getLogger(__name__)
 
+# Jobs are short, so each imports the slow modules that it alone needs.
 
-def models(places: Places) -> None:
+
+def models(places: Places, tracker: str) -> None:
     fetch_models(places.models)
+    if tracker == "holistic":
+        from signmine.vision.holistic import holistic_python
+
+        holistic_python(places.holistic_python)
+
+
+def holistic(
+    places: Places,
+    broadcast: str,
+    piece: str,
+    pieces: int,
+    video: Source,
+    signer: str,
+    region: list[float] | None,
+    bf16: bool,
+) -> None:
+    from signmine.vision.extract import Tracker
+    from signmine.vision.holistic import holistic_python, run_holistic, signer_boxes
+    from signmine.vision.picture import Box, Picture, to_box
+    from signmine.vision.video import open_video
+
+    start, stop = piece_frames(int(piece), pieces)
+    with open_video(places.find(video)) as opened:
+        if region:
+            boxes: Iterator[Box | None] = repeat(to_box(region, opened.width, opened.height))
+        else:
+            tracker, progress = (
+                Tracker(fetch_models(places.models), signer, bf16=bf16),
+                _progress("Finding the signer in", broadcast, piece, pieces),
+            )
+            boxes = iter(signer_boxes(tracker.track(places.find(video), start, stop, progress)[0]))
+        progress, total = (
+            _progress("Running Holistic on", broadcast, piece, pieces),
+            (stop or round(opened.seconds() * FPS)) - start,
+        )
+
+        def pictures() -> Iterator[tuple[Picture, Box | None]]:
+            for done, (frame, box) in enumerate(zip(opened.frames(start, stop), boxes, strict=False)):
+                progress(done, total)
+                yield Picture(frame), box
+
+        with tables.replacing(places.results.holistic_pose(broadcast, piece)) as scratch:
+            run_holistic(holistic_python(places.holistic_python), pictures(), (opened.width, opened.height), scratch)
 
 
 def track(
-    places: Places, broadcast: str, piece: str, pieces: int, video: Source | None, pose: Source | None, signer: str
+    places: Places,
+    broadcast: str,
+    piece: str,
+    pieces: int,
+    video: Source | None,
+    pose: Source | None,
+    tracker: str,
+    signer: str,
+    region: list[float] | None,
+    bf16: bool,
+    mouthing_model: str | None,
 ) -> None:
-    from signmine.vision.extract import from_pose, from_video  # slow to import, and the other jobs don't need it
+    from signmine.vision.extract import Tracker, describe_mouth, read_poses
+    from signmine.vision.mouthing import MouthingClassifier
 
-    start, stop = piece_frames(int(piece), pieces)
-    part = f" (piece {int(piece) + 1} of {pieces})" if pieces > 1 else ""
-    due = 0.0
+    results, (start, stop) = places.results, piece_frames(int(piece), pieces)
+    classifier = MouthingClassifier.load(places.mouthing_model) if places.mouthing_model else None
+    video_path = places.find(video) if video else None
+    if pose:
+        log.info("Reading the poses of %s", broadcast)
+        joints, patches = read_poses(places.find(pose), start, stop, video_path)
+    elif tracker == "holistic":
+        joints, patches = read_poses(Path(results.holistic_pose(broadcast, piece)), start, stop, video_path, start)
+    else:
+        assert video_path
+        progress = _progress("Tracking", broadcast, piece, pieces)
+        joints, patches = Tracker(fetch_models(places.models), signer, region, bf16).track(
+            video_path, start, stop, progress
+        )
+    if stop is not None:  # a piece that ends early is filled up, so that rows and frames stay in step
+        joints = Joints.join([joints, Joints.unseen(stop - start - len(joints))])
+    tables.write_joints(results.piece_joints(broadcast, piece), joints, start)
+    tables.write_mouth(results.piece_mouth(broadcast, piece), describe_mouth(joints, patches, classifier), start)
 
-    def progress(frames: int, total: int) -> None:
+
+def extract(places: Places, broadcast: str, pieces: int, searched: bool) -> None:
+    """Where the signer was `searched` for, those who turn out to be bystanders are taken out."""
+    results = places.results
+    paths = [results.piece_joints(broadcast, piece) for piece in range(pieces)]
+    starts = [piece_frames(piece, pieces)[0] for piece in range(pieces) if searched]
+    stints = [
+        stint
+        for path, start in zip(paths, starts, strict=False)
+        for stint in find_stints(tables.read_joints(path), start)
+    ]
+    erased = [(stint.first, stint.stop) for stint in bystanders(stints)]
+    tables.concatenate(paths, results.joints(broadcast), tables.JOINTS, erased)
+    paths = [results.piece_mouth(broadcast, piece) for piece in range(pieces)]
+    tables.concatenate(paths, results.mouth(broadcast), tables.MOUTH, erased)
+
+
+def _progress(doing: str, broadcast: str, piece: str, pieces: int) -> Callable[[int, int], None]:
+    part, due = f" (piece {int(piece) + 1} of {pieces})" if pieces > 1 else "", 0.0
+
+    def report(frames: int, total: int) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            log.info("Tracking %s%s: %s of %s", broadcast, part, clock(frames / FPS), clock(total / FPS))
+            log.info("%s %s%s: %s of %s", doing, broadcast, part, clock(frames / FPS), clock(total / FPS))
             due = time.monotonic() + PROGRESS_EVERY
 
-    if pose:
-        log.info("Reading the poses of %s%s", broadcast, part)
-        joints, mouth = from_pose(places.find(pose), start, stop, video and places.find(video))
-    else:
-        assert video
-        joints, mouth = from_video(places.find(video), start, stop, fetch_models(places.models), signer, progress)
-    tables.write_joints(places.results.piece_joints(broadcast, piece), joints, start)
-    tables.write_mouth(places.results.piece_mouth(broadcast, piece), mouth, start)
-
-
-def extract(places: Places, broadcast: str, pieces: int) -> None:
-    results = places.results
-    for piece_path, path, schema in (
-        (results.piece_joints, results.joints, tables.JOINTS),
-        (results.piece_mouth, results.mouth, tables.MOUTH),
-    ):
-        tables.concatenate([piece_path(broadcast, piece) for piece in range(pieces)], path(broadcast), schema)
+    return report

@@ -10,6 +10,7 @@ POSE_NOSE = 0
 POSE_EYES = [6, 3]  # outer corners, right then left
 POSE_EARS = [8, 7]
 POSE_SHOULDERS = [11, 12]
+POSE_ELBOWS = [13, 14]
 POSE_HANDS = [[15, 19, 17], [16, 20, 18]]  # wrist, index finger and little finger, left then right
 
 HAND_NAMES = ["WRIST", "THUMB_CMC", "THUMB_MCP", "THUMB_IP", "THUMB_TIP"] + [

@@ -1,19 +1,28 @@
 """MediaPipe's networks on OpenVINO: a region of an RGB picture goes in, points in the picture come out."""
 
+import hashlib
+import io
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
+import platformdirs
 
+from signmine.vision.models import SHA256
+from signmine.vision.picture import Box
 from signmine.vision.regions import UP, Region, around_body, length
 
 # Importing OpenVINO sends a usage event unless its telemetry package is out of reach.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import openvino as ov  # noqa: E402
 
+ONE_THREAD = {"INFERENCE_NUM_THREADS": 1, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
+PRECISION = "INFERENCE_PRECISION_HINT"
 BLAZEPOSE_POINTS = 33  # two more follow them: the hips' middle and a point above the head
 HAND_DEPTH_SCALE = 0.4  # MediaPipe divides hand depths by this, so `.pose` files hold them that way too
 FACE_GRID = 48  # the face detector has one anchor in each cell of a square grid
@@ -31,17 +40,19 @@ class Network:
     """One network on one thread. Regions are warped straight into its input."""
 
     def __init__(self, core: ov.Core, path: Path, outputs: int, signed_input: bool = False) -> None:
-        whole = core.read_model(path)
-        # Leaving out the later outputs (masks, heat maps) leaves out the layers that only they need.
-        steps = ov.preprocess.PrePostProcessor(ov.Model(whole.get_results()[:outputs], whole.get_parameters()))
-        steps.input().tensor().set_element_type(ov.Type.u8)
-        scaling = steps.input().preprocess().convert_element_type(ov.Type.f32)
-        if signed_input:
-            scaling.mean(127.5).scale(127.5)
-        else:
-            scaling.scale(255.0)
-        settings = {"INFERENCE_NUM_THREADS": 1, "NUM_STREAMS": 1, "ENABLE_CPU_PINNING": False}
-        self._request = core.compile_model(steps.build(), "CPU", settings).create_infer_request()
+        def build() -> ov.Model:
+            whole = core.read_model(path)
+            # Leaving out the later outputs (masks, heat maps) leaves out the layers that only they need.
+            steps = ov.preprocess.PrePostProcessor(ov.Model(whole.get_results()[:outputs], whole.get_parameters()))
+            steps.input().tensor().set_element_type(ov.Type.u8)
+            scaling = steps.input().preprocess().convert_element_type(ov.Type.f32)
+            if signed_input:
+                scaling.mean(127.5).scale(127.5)
+            else:
+                scaling.scale(255.0)
+            return steps.build()
+
+        self._request = _compile(core, (SHA256[path.name], outputs, signed_input), build).create_infer_request()
         self._input = self._request.get_input_tensor().data[0]
         self.side = len(self._input)
 
@@ -54,8 +65,11 @@ class Network:
 class Networks:
     """Each network is compiled when first used. A method returns None where its subject is not in the region."""
 
-    def __init__(self, folder: Path) -> None:
-        self._core, self._folder = ov.Core(), folder
+    def __init__(self, folder: Path, box: Box | None = None, bf16: bool = True) -> None:
+        """With a `box`, faces are searched for only there. `bf16` is used where the CPU has it."""
+        self._core, self._folder, self._box = ov.Core(), folder, box
+        has_bf16 = "BF16" in self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        self._core.set_property("CPU", {PRECISION: "bf16" if bf16 and has_bf16 else "f32"})
 
     @cached_property
     def _detector(self) -> Network:
@@ -106,7 +120,8 @@ class Networks:
 
     def faces(self, picture: np.ndarray, regions: list[Region] | None = None) -> list[Region]:
         """A region for the mesh network around each face, surest first. By default the whole picture is searched."""
-        found = [face for region in regions or _tiles(*picture.shape[:2]) for face in self._detect(picture, region)]
+        regions = regions or _tiles(self._box or (0, 0, picture.shape[1], picture.shape[0]))
+        found = [face for region in regions for face in self._detect(picture, region)]
         faces: list[Region] = []
         for _, face in sorted(found, key=lambda scored: -scored[0]):
             if all(length(face.centre - kept.centre) > max(face.size, kept.size) / 3 for kept in faces):
@@ -122,11 +137,31 @@ class Networks:
         return [(logits[cell], Region(c, 1.5 * size * UP)) for cell, c, size in zip(cells, centres, sizes, strict=True)]
 
 
-def _tiles(height: int, width: int) -> list[Region]:
-    """The whole picture, for large faces, and overlapping squares, for faces as small as an inset's."""
-    side = TILE_SHARE * min(height, width)
+def _compile(core: ov.Core, identity: object, build: Callable[[], ov.Model]) -> ov.CompiledModel:
+    """Compiled once for each kind of CPU and kept in the user's cache, so that short clips don't each pay for it."""
+    machine = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES", PRECISION)]
+    key = hashlib.sha256(repr((identity, machine, ov.get_version())).encode()).hexdigest()[:16]
+    path = platformdirs.user_cache_path("signmine") / "compiled" / key
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # Renamed into place once complete, because other jobs may be after the same network.
+            with TemporaryDirectory(dir=path.parent) as scratch:
+                blob = core.compile_model(build(), "CPU", ONE_THREAD).export_model().getvalue()
+                (Path(scratch) / key).write_bytes(blob)
+                (Path(scratch) / key).replace(path)
+        return core.import_model(io.BytesIO(path.read_bytes()), "CPU", ONE_THREAD)
+    except OSError:  # a cache that can't be written only costs time
+        return core.compile_model(build(), "CPU", ONE_THREAD)
+
+
+def _tiles(box: Box) -> list[Region]:
+    """The whole box, for large faces, and overlapping squares, for faces as small as an inset's."""
+    left, top, right, bottom = box
+    side = TILE_SHARE * min(right - left, bottom - top)
     xs, ys = (
-        np.linspace(side / 2, n - side / 2, int(np.ceil((n - side) / (0.75 * side))) + 1) for n in (width, height)
+        np.linspace(low + side / 2, high - side / 2, int(np.ceil((high - low - side) / (0.75 * side))) + 1)
+        for low, high in ((left, right), (top, bottom))
     )
-    whole = Region(np.array([width, height]) / 2, max(width, height) * UP)
+    whole = Region(np.array([left + right, top + bottom]) / 2, max(right - left, bottom - top) * UP)
     return [whole, *(Region(np.array([x, y]), side * UP) for x in xs for y in ys)]

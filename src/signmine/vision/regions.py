@@ -33,7 +33,7 @@ class Region:
     def sampling_matrix(self, width: int, height: int) -> np.ndarray:
         """For OpenCV's inverse warp into a crop that is as wide as the region, and centred on it."""
         axes = self.axes() / width
-        origin = self.centre - np.array([width - 1, height - 1]) / 2 @ axes - 0.5
+        origin = self.centre - np.array([width, height]) / 2 @ axes
         return np.column_stack([axes.T, origin])
 
 
@@ -53,12 +53,12 @@ def around_hand(hand: np.ndarray) -> Region:
     return Region(box.centre + 0.1 * box.up, 2.0 * box.up)
 
 
-def beyond_wrist(wrist: np.ndarray, index: np.ndarray, pinky: np.ndarray, shoulder_width: float) -> Region:
+def beyond_wrist(wrist: np.ndarray, index: np.ndarray, pinky: np.ndarray, least_size: float) -> Region:
     """A generous guess at a hand from the body network's rough points."""
     knuckles = (2 * index + pinky) / 3
-    # A hand that points at the camera looks short, so the shoulders set a floor on the size.
-    size = max(5.4 * length(knuckles - wrist), 0.9 * shoulder_width)
-    return Region(knuckles, _unit(knuckles - wrist) * size)
+    # A hand that points at the camera looks short, hence the floor on the size.
+    size = max(5.4 * length(knuckles - wrist), least_size)
+    return Region(knuckles, direction(knuckles - wrist) * size)
 
 
 def around_mesh(mesh: np.ndarray, right_eye: np.ndarray, left_eye: np.ndarray) -> Region:
@@ -75,13 +75,13 @@ def below_face(face: Region) -> Region:
     return around_body(face.centre - 2.3 * face.size * UP, face.centre + 0.6 * face.size * UP)
 
 
-def _bounding(points: np.ndarray, direction: np.ndarray) -> Region:
-    up = _unit(direction)
+def _bounding(points: np.ndarray, heading: np.ndarray) -> Region:
+    up = direction(heading)
     axes = Region(np.zeros(2), up).axes()
     turned = points @ axes.T
     low, high = turned.min(0), turned.max(0)
     return Region((low + high) / 2 @ axes, up * max((high - low).max(), 1.0))
 
 
-def _unit(vector: np.ndarray) -> np.ndarray:
+def direction(vector: np.ndarray) -> np.ndarray:
     return vector / size if (size := length(vector)) else UP

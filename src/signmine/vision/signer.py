@@ -1,95 +1,128 @@
 """Choose the signer among the people in the picture, while the video is decoded once.
 
-Frames are held a second at a time, so that people can be tried out on a second before one is tracked through it.
+Frames are held a block at a time, so that people can be tried out on a block before one is tracked through it. Each
+place in the picture keeps a record of how much the hands there move. Someone else takes over while the signer is gone,
+and the signer's record wins the place back as soon as the signing goes on.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
-from av import VideoFrame
-
-from signmine.signals import FPS, Body, Joints, seen
+from signmine.signals import Joints, seen
+from signmine.vision.face import FaceTracker
 from signmine.vision.networks import Networks
+from signmine.vision.person import PersonTracker
+from signmine.vision.picture import Picture
 from signmine.vision.regions import Region, length
-from signmine.vision.trackers import FaceTracker, SignerTracker
+from signmine.vision.stints import MOVING, SAME_SIZE, SAMPLE_STEP, SIGNING, movement
 
-SAMPLE_STEP = 4  # frames between the pictures on which movement is measured
-MOVING = 0.3  # shoulder widths a second; resting hands jitter at under a third of this, and signing is about 2
-MEMORY = 0.9  # share of the signer's past movement that still counts after each second
-CHALLENGE_EVERY = 10  # seconds between looks at other people while the signer is moving
-CHALLENGE_MARGIN = 1.5  # how much more another person must move to take over
-MOST_PEOPLE = 6  # tried out in one second; bounds the cost of a crowd
+BLOCK = 24  # frames: about a second
+# Blocks between looks at other people. A change is traced back one block, so looking at every other one misses nothing.
+LOOK_EVERY, LOOK_WHILE_SIGNING = 2, 16
+AT_REST = 2  # blocks without movement
+ESTABLISHED = 5  # blocks with movement, after which a place's record is trusted
+MARGIN = 1.1  # by which another record must be better to take over from someone who is moving
+MOST_PEOPLE = 6  # tried out on one block; bounds the cost of a crowd
 
-Second = list[VideoFrame]
+Block = list[Picture]
 
 
-def follow_signer(frames: Iterable[VideoFrame], networks: Networks) -> Iterator[tuple[Second, Joints]]:
-    """The joints of the person whose hands move, a second at a time. Until someone's do, there are none."""
-    signer: SignerTracker | None = None
-    usual = 0.0
-    held: tuple[Second, Joints] | None = None
-    for clock, second in enumerate(_seconds(frames)):
-        joints = _track(signer, second) if signer else Joints.unseen(len(second))
-        present, moved = seen(joints.body), movement(joints[::SAMPLE_STEP])
-        usual = MEMORY * usual + (1 - MEMORY) * moved if present.any() else 0.0
-        if moved < MOVING or clock % CHALLENGE_EVERY == 0:
-            face, rival = _liveliest(second, networks, besides=signer.head if signer and present[-1] else None)
-            if face is not None and rival > max(MOVING, CHALLENGE_MARGIN * max(usual, moved)):
-                # A signer who came on late in the second before showed too little movement to be noticed then.
-                if held is not None and not seen(held[1].body).any():
-                    held = held[0], _track(SignerTracker(networks, face), held[0])
-                signer, usual = SignerTracker(networks, face), rival
-                joints = _track(signer, second)
-            elif not present.any():
-                signer = None
+@dataclass
+class Place:
+    head: Region
+    moved: float = 0.0
+    blocks: int = 0
+
+    @property
+    def vigour(self) -> float:
+        """Mean movement while moving. One block of none is counted in, so that a single gesture proves little."""
+        return self.moved / (self.blocks + 1)
+
+
+class Records:
+    def __init__(self) -> None:
+        self._places: list[Place] = []
+
+    def note(self, head: Region, moved: float) -> Place:
+        place = next((place for place in self._places if _same_head(place.head, head)), None)
+        if place is None:
+            self._places.append(place := Place(head))
+        if moved > MOVING:
+            place.moved, place.blocks = place.moved + moved, place.blocks + 1
+        return place
+
+    def is_signer(self, place: Place) -> bool:
+        return place.vigour >= max([SIGNING, *(p.vigour / MARGIN for p in self._places if p.blocks >= ESTABLISHED)])
+
+
+def follow_signer(pictures: Iterable[Picture], networks: Networks) -> Iterator[tuple[Block, Joints]]:
+    """The joints of the person whose hands move, a block at a time. Until someone's do, there are none."""
+    records, resting, unwatched = Records(), 0, LOOK_WHILE_SIGNING
+    signer: PersonTracker | None = None
+    held: tuple[Block, Joints] | None = None
+    for block in _blocks(pictures):
+        joints = signer.track(block) if signer else Joints.unseen(len(block))
+        moved = movement(joints[::SAMPLE_STEP])
+        own = records.note(signer.head, moved) if signer and seen(joints.body)[-SAMPLE_STEP:].any() else None
+        resting, unwatched = (0 if moved > MOVING else resting + 1), unwatched + 1
+        trusted = own is not None and records.is_signer(own)
+        if unwatched >= (LOOK_WHILE_SIGNING if trusted and not resting else LOOK_EVERY):
+            # Where a signer has just left, the next one may have shown too little yet: look again at once.
+            unwatched = LOOK_EVERY if signer and own is None else 0
+            others = _movers(block, networks, besides=signer.head if signer and own else None)
+            rivals = [(records.note(face, amount).vigour, face) for face, amount in others]
+            vigour, face = max(rivals, key=lambda rival: rival[0]) if rivals else (0.0, None)
+            stands_in = resting >= AT_REST and (vigour > SIGNING or not trusted)
+            if face and (own is None or stands_in or vigour > MARGIN * own.vigour):
+                if held is not None:
+                    held = held[0], _taking_over(PersonTracker(networks, face).track(held[0]), held[1])
+                signer, resting = PersonTracker(networks, face), 0
+                joints = _taking_over(signer.track(block), joints)
+        if not seen(joints.body).any():
+            signer = None
         if held is not None:
             yield held
-        held = second, joints
+        held = block, joints
     if held is not None:
         yield held
 
 
-def follow_face(frames: Iterable[VideoFrame], networks: Networks) -> Iterator[tuple[Second, Joints]]:
+def follow_face(pictures: Iterable[Picture], networks: Networks) -> Iterator[tuple[Block, Joints]]:
     """The largest face, followed until it is lost."""
     tracker: FaceTracker | None = None
-    for second in _seconds(frames):
-        if tracker is None and (faces := networks.faces(_rgb(second[len(second) // 2]))):
+    for block in _blocks(pictures):
+        if tracker is None and (faces := networks.faces(block[len(block) // 2].rgb)):
             tracker = FaceTracker(networks, max(faces, key=lambda face: face.size))
-        joints = _track(tracker, second) if tracker else Joints.unseen(len(second))
+        joints = tracker.track(block) if tracker else Joints.unseen(len(block))
         if not seen(joints.face)[-1]:
             tracker = None
-        yield second, joints
+        yield block, joints
 
 
-def movement(samples: Joints) -> float:
-    """Shoulder widths a second that the livelier hand travels against the head. An unseen hand does not move."""
-    if len(samples) < 2:
-        return 0.0
-    places = samples.hands[..., :2].mean(2) - samples.body[:, None, Body.NOSE]
-    steps = np.linalg.norm(np.diff(places, axis=0), axis=-1) / samples.shoulder_width()[1:, None]
-    return float(np.nan_to_num(steps).clip(max=1).max(1).mean() * FPS / SAMPLE_STEP)
+def _movers(block: Block, networks: Networks, besides: Region | None) -> Iterator[tuple[Region, float]]:
+    """The face of each person whose hands move, and how much they move."""
+    faces = [face for face in networks.faces(block[-1].rgb) if besides is None or not _same_head(face, besides)]
+    for face in faces[:MOST_PEOPLE]:
+        person = PersonTracker(networks, face)
+        if person.shows_a_wrist(block[-1]) or person.shows_a_wrist(block[len(block) // 2]):
+            moved = movement(Joints.join([person.step(picture) for picture in block[::-SAMPLE_STEP]]))
+            if moved > MOVING:
+                yield face, moved
 
 
-def _liveliest(second: Second, networks: Networks, besides: Region | None) -> tuple[Region | None, float]:
-    """The face of the person whose hands move most, and how much they move."""
-    faces = networks.faces(_rgb(second[-1]))
-    faces = [face for face in faces if besides is None or length(face.centre - besides.centre) > besides.size / 2]
-    tried = [
-        (face, movement(_track(SignerTracker(networks, face), second[::SAMPLE_STEP]))) for face in faces[:MOST_PEOPLE]
-    ]
-    return max(tried, key=lambda pair: pair[1]) if tried else (None, 0.0)
+def _same_head(one: Region, other: Region) -> bool:
+    small, large = sorted([one.size, other.size])
+    return length(one.centre - other.centre) < small and large < SAME_SIZE * small
 
 
-def _track(tracker: SignerTracker | FaceTracker, frames: Second) -> Joints:
-    return Joints.join([tracker.step(_rgb(frame)) for frame in frames])
+def _taking_over(new: Joints, old: Joints) -> Joints:
+    """The old signer's joints until the new one appears."""
+    first = int(seen(new.body).argmax()) if seen(new.body).any() else len(new)
+    return Joints.join([old[:first], new[first:]])
 
 
-def _seconds(frames: Iterable[VideoFrame]) -> Iterator[Second]:
-    frames = iter(frames)
-    while second := list(islice(frames, FPS)):
-        yield second
-
-
-def _rgb(frame: VideoFrame) -> np.ndarray:
-    return frame.to_ndarray(format="rgb24")
+def _blocks(pictures: Iterable[Picture]) -> Iterator[Block]:
+    pictures = iter(pictures)
+    while block := list(islice(pictures, BLOCK)):
+        yield block

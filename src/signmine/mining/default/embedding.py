@@ -9,7 +9,7 @@ from signmine.mining.default.hands import describe_hands
 from signmine.mining.method import Recording
 from signmine.mining.whitening import Whitening, unit
 from signmine.series import smooth, stack
-from signmine.signals import FPS, seen
+from signmine.signals import FPS, root_sift, seen
 
 SMOOTHING = 1.0  # frames; takes out tracking jitter and leaves a short stroke
 WHITENING_POWER = 0.25  # 0.5 would whiten fully, and lift noise as high as signal
@@ -62,7 +62,7 @@ class Embedding:
     @classmethod
     def fit(cls, sample: list[Recording]) -> Self:
         hands = Channel.fit([describe_hands(recording.joints) for recording in sample], HANDS)
-        return cls(hands, Channel.fit([describe_mouth(recording.mouth.sift) for recording in sample], MOUTH))
+        return cls(hands, Channel.fit([describe_lips(recording.mouth.sift) for recording in sample], MOUTH))
 
     @property
     def has_hands(self) -> bool:
@@ -71,15 +71,15 @@ class Embedding:
     def __call__(self, recording: Recording) -> tuple[np.ndarray, np.ndarray]:
         """The frames that have a window, and their vectors. A signer whose hands are not up is not signing."""
         hands = self.hands(describe_hands(recording.joints))
-        mouth = self.mouth(describe_mouth(recording.mouth.sift))
+        mouth = self.mouth(describe_lips(recording.mouth.sift))
         frames = np.flatnonzero((hands if self.has_hands else mouth).any(1))
         share = MOUTH_SHARE if hands.size and mouth.size else float(mouth.size > 0)
         vectors = np.hstack([hands[frames] * (1 - share) ** 0.5, mouth[frames] * share**0.5])
         return recording.first_frame + frames, vectors
 
 
-def describe_mouth(sift: np.ndarray) -> np.ndarray:
-    rooted = np.sqrt(sift / (sift.sum(1, keepdims=True) + 1))
+def describe_lips(sift: np.ndarray) -> np.ndarray:
+    rooted = root_sift(sift)
     return rooted - smooth(rooted, FACE_SMOOTHING) if seen(sift).any() else rooted
 
 

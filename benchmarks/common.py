@@ -1,0 +1,60 @@
+"""What the benchmarks share: running a command under measurement, and making test videos."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+import pandas as pd
+
+
+@dataclass
+class Cost:
+    cpu: float  # seconds, of the process and all that it started
+    wall: float
+    memory: float  # MB at the peak of the largest of those processes
+
+
+def measure(command: Sequence[object]) -> Cost:
+    start = time.monotonic()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed:\n{output[-2000:]}")
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss / 1024)
+
+
+def signmine(*arguments: object) -> Cost:
+    return measure([sys.executable, "-m", "signmine", *arguments])
+
+
+def extract(video: Path, out: Path, cores: int = 1, settings: Sequence[str] = ()) -> Cost:
+    """Run the whole command on a folder that holds this video alone. Its tables are in `out/broadcasts/video`."""
+    folder = out.with_name(f"{out.name}-input")
+    folder.mkdir(parents=True)
+    (folder / f"video{video.suffix}").symlink_to(video.resolve())
+    (folder / "video.vtt").write_text("WEBVTT\n\n00:00.000 --> 00:01.000\nPlaceholder\n")
+    (folder / "config.yaml").write_text("\n".join(settings))
+    flags = ["--until", "extract", "--cores", cores, "--configfile", folder / "config.yaml"]
+    return signmine("run", folder, "--out", out, *flags)
+
+
+def encode(path: Path, pictures: Iterable[np.ndarray], rate: int = 25) -> Path:
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("h264", rate=rate, options={"crf": "21", "preset": "veryfast"})
+        for number, picture in enumerate(pictures):
+            if not number:
+                stream.height, stream.width = picture.shape[:2]
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+        container.mux(stream.encode())
+    return path
+
+
+def show(rows: list[dict[str, object]]) -> None:
+    print(pd.DataFrame(rows).to_string(index=False, float_format="{:.3f}".format), flush=True)
