@@ -77,7 +77,7 @@ class Scenes:
             yield paste(picture, next(signer), RIGHT, keyed=True), RIGHT
 
     def presenter(self) -> Scene:
-        """A larger person gestures: slowed signing, two seconds on and two off. The signer comes late and leaves once."""
+        """A larger person gestures: slowed signing, two seconds on and two off. The signer comes late, and leaves."""
         presenter, signer = loop(*self.clips[4:]), loop(*self.clips)
         person = next(presenter)
         for frame in range(50 * FPS):

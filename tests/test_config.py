@@ -23,6 +23,8 @@ def test_the_command_line_goes_over_the_file_and_the_file_over_the_defaults(tmp_
         ("signer: feet", "signer must be hands or face, not 'feet'"),
         ("batches: 0", "batches must be a whole number"),
         ("language: no", "in quotes"),
+        ("region: [800, 400, 1280, 720]", "region must be"),
+        ("region: [0.6, 0.5, 0.4, 0.5]", "region must be"),
         ("signer face", "key: value"),
         ("a: [1\nb: 2", "not valid YAML at line 2"),
     ],

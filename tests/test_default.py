@@ -73,6 +73,13 @@ def test_hands_read_the_same_at_any_place_and_size_and_for_a_left_hander(program
     np.testing.assert_allclose(describe_hands(mirrored), describe_hands(joints), atol=2e-3)
 
 
+def test_handedness_is_told_for_each_stretch(programmes):
+    right = joints_of(programmes["p0"], nose=(0, 0))
+    left = Joints(right.body, right.hands[:, ::-1] * [-1, 1, 1], right.face)
+    features = describe_hands(Joints.join([right, left, right])).reshape(3, len(right), -1)[:, 200:-200]
+    np.testing.assert_allclose(features[1], features[0], atol=2e-3)
+
+
 def test_a_window_that_many_bags_share_is_no_evidence():
     rng = np.random.default_rng(0)
     vectors, background = unit(rng.normal(size=(2, 2000, 64))).astype(np.float32)

@@ -27,6 +27,16 @@ def test_mouth_comes_back(tmp_path):
     np.testing.assert_equal(vars(tables.read_mouth(tmp_path / "m.parquet")), vars(mouth))
 
 
+def test_pieces_are_joined_and_erased_frames_keep_only_their_time(tmp_path):
+    joints = Joints.unseen(3)
+    joints.body[:] = np.arange(3)[:, None, None]
+    for first in (0, 3):
+        tables.write_joints(tmp_path / f"{first}.parquet", joints, first)
+    tables.concatenate([tmp_path / "0.parquet", tmp_path / "3.parquet"], tmp_path / "j", tables.JOINTS, [(2, 4)])
+    np.testing.assert_array_equal(tables.read_joints(tmp_path / "j").body[:, 0, 0], [0, 1, np.nan, np.nan, 1, 2])
+    assert pq.read_table(tmp_path / "j")["time"].to_pylist() == [frame / 25 for frame in range(6)]
+
+
 def test_a_table_of_another_format_is_refused(tmp_path):
     tables.write_joints(tmp_path / "j.parquet", Joints.unseen(1))
     with pytest.raises(InputError, match="joints/1"):

@@ -9,8 +9,8 @@ import pytest
 from makers import joints_of
 
 from signmine.demo.figure import Figure
-from signmine.demo.programme import NOSE, SHOULDER_WIDTH, compose, pictures
-from signmine.demo.signs import REST
+from signmine.demo.programme import NOSE, SHOULDER_WIDTH, Programme, compose, pictures
+from signmine.demo.signs import REST, ease
 from signmine.errors import InputError
 from signmine.signals import RIGHT, seen
 from signmine.vision import models as models_module
@@ -39,6 +39,35 @@ def test_the_signer_is_the_one_whose_hands_move(tmp_path, models):
     assert (error < 0.08 * SHOULDER_WIDTH).mean() > 0.85
     assert np.nanmean(mouth.openness[programme.mouth > 0.5]) > 0.8
     assert np.nanmean(mouth.openness[programme.mouth == 0]) < 0.5
+
+
+def test_the_signer_is_found_again_after_leaving_and_in_the_other_corner(tmp_path, models):
+    signing = list(pictures(compose(3, 0, seed=3)))[15:115]
+    away = [np.full_like(signing[0], 120)] * 80
+    write_video(tmp_path / "a.mp4", signing + away + signing + [np.roll(p, -370, axis=1) for p in signing])
+    noses = extract(tmp_path / "a.mp4", models)[0].body[:, 0, 0]
+    expected = np.repeat([NOSE[0], np.nan, NOSE[0], NOSE[0] - 370], [100, 80, 100, 100])
+    assert np.isclose(noses, expected, atol=20, equal_nan=True).mean() > 0.98
+
+
+def test_a_region_overrides_the_search(tmp_path, models):
+    write_video(tmp_path / "a.mp4", (np.hstack([p[:, 384:]] * 2) for p in pictures(compose(1, 0, seed=3))))
+    for region, nose in (([0, 0, 0.5, 1], NOSE[0] - 384), ([0.5, 0, 1, 1], NOSE[0])):
+        joints, _ = extract(tmp_path / "a.mp4", models, region=region)
+        assert np.isclose(joints.body[:, 0, 0], nose, atol=20).mean() > 0.95
+
+
+def test_hands_that_cross_keep_their_sides(tmp_path, models):
+    apart = np.array([[-0.7, 1.15, 0.7, 0, 0, 0, 0, 0, 1], [-0.7, 0.7, 0.7, 0, 0, 0, 0, 0, 1]])
+    crossed = apart + np.eye(9)[0] * 0.85
+    poses = np.concatenate([ease(apart, crossed, 20), ease(crossed, apart, 20)] * 2)
+    programme = Programme(poses, np.zeros(len(poses)), [], [])
+    write_video(tmp_path / "a.mp4", pictures(programme))
+    found = extract(tmp_path / "a.mp4", models)[0].hands[..., :2]
+    drawn = joints_of(programme, SHOULDER_WIDTH, NOSE).hands[..., :2]
+    own, other = (np.linalg.norm(found - hands, axis=-1).mean(-1) for hands in (drawn, drawn[:, ::-1]))
+    assert (own < other).mean() > 0.9
+    assert not (own > other).any()
 
 
 def test_a_speaker_is_followed_only_on_request(shared_data, models):

@@ -10,10 +10,12 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 import pytest
-from makers import signmine, write_pose_corpus
+from makers import signmine, write_pose, write_pose_corpus
 
+from signmine import tables
 from signmine.config import PIPELINE
 from signmine.lexicon.evaluation import found_signs
+from signmine.signals import Joints
 from signmine.vision.video import write_video
 
 RUN = ("run", "tv", "--words", "words.txt", "--configfile", "config.yaml")
@@ -107,6 +109,17 @@ def test_plain_snakemake_gives_the_same_instances_in_other_batches(first_run, tm
     run = subprocess.run(command + settings, cwd=tmp_path, capture_output=True, text=True)
     assert "Mined 5 words" in run.stdout, run.stderr
     assert (tmp_path / "results/instances.csv").read_text() == (project / "results/instances.csv").read_text()
+
+
+def test_a_long_recording_is_extracted_in_pieces_that_join_up(tmp_path):
+    joints = Joints.unseen(800)
+    joints.body[:] = np.arange(800)[:, None, None]
+    write_pose(tmp_path / "tv/a.pose", joints, fps=1)
+    (tmp_path / "tv/a.vtt").write_text(CUE)
+    assert signmine("run", "tv", "--until", "extract", cwd=tmp_path).returncode == 0
+    assert len(list((tmp_path / "results/logs/track").iterdir())) == 3
+    seconds = tables.read_joints(tmp_path / "results/broadcasts/a/joints.parquet").body[::25, 0, 0]
+    assert seconds.tolist() == list(range(800))
 
 
 def test_a_video_without_a_signer_is_reported(tmp_path, models):

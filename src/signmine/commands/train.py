@@ -22,7 +22,9 @@ def train_mouthing(labels_path: Path, out: Path, tracker: Tracker) -> None:
     labels = read_labels(labels_path)
     _check_enough(labels_path, labels, "are labelled")
     labels = labels[:: len(labels) // MOST_FRAMES + 1]
-    found = pd.concat(tqdm(labelled_patches(labels, tracker), "Tracking", unit=" stretches", disable=None, leave=False))
+    found = pd.concat(
+        list(tqdm(labelled_patches(labels, tracker), "Tracking", unit=" stretches", disable=None, leave=False))
+    )
     _check_enough(labels_path, found, "show the signer's mouth (for close-ups, set signer: face)")
     patches, is_open = np.stack(found["patch"].tolist()), found["open"].to_numpy(bool)
     MouthingClassifier.fit(patches, is_open).save(out)

@@ -71,7 +71,7 @@ def run_holistic(
     python: Path, pictures: Iterable[tuple[Picture, Box | None]], size: tuple[int, int], out: Path
 ) -> None:
     """Write a `.pose` file in the pixels of the whole picture. Frames without a box have no points."""
-    command = [python, "-I", WORKER, out, *map(str, (*size, FPS))]
+    command = [str(part) for part in (python, "-I", WORKER, out, *size, FPS)]
     with TemporaryFile("w+") as errors:
         with suppress(BrokenPipeError), subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors) as worker:
             assert worker.stdin

@@ -40,7 +40,8 @@ class Picture:
     def grey(self) -> np.ndarray:
         if self._frame.format.name in PLANAR:  # the first plane is the grey picture already
             plane = self._frame.planes[0]
-            return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
+            rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)  # type: ignore[call-overload]
+            return rows[: plane.height, : plane.width]
         return _TO_GREY.reformat(self._frame, format="gray", threads=1).to_ndarray()
 
     def release(self) -> None:

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from signmine.signals import Joints, seen
 from signmine.vision.face import FaceTracker
 from signmine.vision.networks import Networks
@@ -58,7 +60,7 @@ class Records:
 
 def follow_signer(pictures: Iterable[Picture], networks: Networks) -> Iterator[tuple[Block, Joints]]:
     """The joints of the person whose hands move, a block at a time. Until someone's do, there are none."""
-    records, resting, unwatched = Records(), 0, LOOK_WHILE_SIGNING
+    records, record, resting, unwatched = Records(), 0.0, 0, LOOK_WHILE_SIGNING
     signer: PersonTracker | None = None
     held: tuple[Block, Joints] | None = None
     for block in _blocks(pictures):
@@ -66,6 +68,7 @@ def follow_signer(pictures: Iterable[Picture], networks: Networks) -> Iterator[t
         moved = movement(joints[::SAMPLE_STEP])
         own = records.note(signer.head, moved) if signer and seen(joints.body)[-SAMPLE_STEP:].any() else None
         resting, unwatched = (0 if moved > MOVING else resting + 1), unwatched + 1
+        record = own.vigour if own else record
         trusted = own is not None and records.is_signer(own)
         if unwatched >= (LOOK_WHILE_SIGNING if trusted and not resting else LOOK_EVERY):
             # Where a signer has just left, the next one may have shown too little yet: look again at once.
@@ -74,11 +77,11 @@ def follow_signer(pictures: Iterable[Picture], networks: Networks) -> Iterator[t
             rivals = [(records.note(face, amount).vigour, face) for face, amount in others]
             vigour, face = max(rivals, key=lambda rival: rival[0]) if rivals else (0.0, None)
             stands_in = resting >= AT_REST and (vigour > SIGNING or not trusted)
-            if face and (own is None or stands_in or vigour > MARGIN * own.vigour):
+            if face and (own is None or stands_in or vigour > MARGIN * record):
                 if held is not None:
-                    held = held[0], _taking_over(PersonTracker(networks, face).track(held[0]), held[1])
+                    held = held[0], _handed_over(held[1], PersonTracker(networks, face).track(held[0]), vigour > record)
                 signer, resting = PersonTracker(networks, face), 0
-                joints = _taking_over(signer.track(block), joints)
+                joints, record = _handed_over(joints, signer.track(block), vigour > record), vigour
         if not seen(joints.body).any():
             signer = None
         if held is not None:
@@ -116,10 +119,13 @@ def _same_head(one: Region, other: Region) -> bool:
     return length(one.centre - other.centre) < small and large < SAME_SIZE * small
 
 
-def _taking_over(new: Joints, old: Joints) -> Joints:
-    """The old signer's joints until the new one appears."""
-    first = int(seen(new.body).argmax()) if seen(new.body).any() else len(new)
-    return Joints.join([old[:first], new[first:]])
+def _handed_over(old: Joints, new: Joints, new_is_better: bool) -> Joints:
+    """Where both people are seen, the frames go to the one with the better record."""
+    if new_is_better:
+        cut = np.append(np.flatnonzero(seen(new.body)), len(new))[0]
+    else:
+        cut = np.append(-1, np.flatnonzero(seen(old.body)))[-1] + 1
+    return Joints.join([old[:cut], new[cut:]])
 
 
 def _blocks(pictures: Iterable[Picture]) -> Iterator[Block]:
