@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-min_version("9.20")
+min_version("9.27")
 
 
 configfile: f"{workflow.current_basedir}/config/config.yaml"
@@ -24,6 +24,7 @@ rule all:
 
 onstart:
     save_config(config)
+    save_names(results, list(broadcasts))
 
 
 onsuccess:

@@ -6,7 +6,7 @@ and then its RGB bytes. A frame without pixels gets no points.
 
 import sys
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +26,10 @@ def main(out: Path, width: int, height: int, fps: int) -> None:
     header = PoseHeader(0.2, PoseHeaderDimensions(width, height), holistic_components())
     names = [component.name for component in header.components for _ in component.points]
     in_picture = np.array(names) != "POSE_WORLD_LANDMARKS"  # those are metres from the hips
+    crops_in = read_crops()
+    first = next(crops_in, ((0, 0, 0, 0), None))  # a piece past the video's real end gets one empty frame
     points, confidence = [], []
-    for (left, top, rows, columns), crops in groupby(read_crops(), key=lambda crop: crop[0]):
+    for (left, top, rows, columns), crops in groupby(chain([first], crops_in), key=lambda crop: crop[0]):
         if not rows * columns:
             points.append(np.zeros((sum(1 for _ in crops), 1, len(names), 3), np.float32))
             confidence.append(points[-1][..., 0])

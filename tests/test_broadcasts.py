@@ -14,11 +14,11 @@ def touch(folder, *names):
 
 def test_files_are_paired_by_stem_and_language(tmp_path):
     touch(tmp_path, "news.MP4", "news.pose", "news.vtt", "news.srt", "._news.mp4", "notes.txt")
-    touch(tmp_path, "2024/news.v2.mkv", "2024/news.v2.de.srt", "2024/news.v2.en-GB.srt")
-    touch(tmp_path, "results/signmine.yaml", "results/work/x", "results/report/clips/a.mp4")
+    touch(tmp_path, "2024/news.v2.mkv", "2024/news.v2.de.srt", "2024/news.v2.eng-GB.srt")
+    touch(tmp_path, "results/.signmine", "results/report/clips/a.mp4")
     found = find_broadcasts(tmp_path, "en")
     assert {name: (b.subtitles.name, b.video.name, bool(b.pose)) for name, b in found.items()} == {
-        "2024/news.v2": ("news.v2.en-GB.srt", "news.v2.mkv", False),
+        "2024/news.v2": ("news.v2.eng-GB.srt", "news.v2.mkv", False),
         "news": ("news.vtt", "news.MP4", True),
     }
 

@@ -39,10 +39,12 @@ def test_preview_draws_the_region_around_the_signer(project):
     assert (edges.min() + edges.max()) / 2 == pytest.approx(NOSE[0], abs=15)
 
 
-def test_preview_never_overwrites_its_video(project):
-    before = (project / "tv/a.mp4").read_bytes()
-    assert "the video itself" in signmine("preview", "tv/a.mp4", "--out", "tv/a.mp4", cwd=project).stderr
-    assert (project / "tv/a.mp4").read_bytes() == before
+def test_preview_never_overwrites_anything_but_a_preview(project):
+    for name in ("tv/a.mp4", "tv/a.vtt"):
+        before = (project / name).read_bytes()
+        assert "not a preview" in signmine("preview", "tv/a.mp4", "--out", name, cwd=project).stderr
+        assert (project / name).read_bytes() == before
+    assert [signmine("preview", "tv/a.mp4", "--seconds", "1", cwd=project).returncode for _ in range(2)] == [0, 0]
 
 
 def test_a_run_uses_the_classifier_trained_on_the_users_labels(project):

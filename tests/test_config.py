@@ -35,7 +35,13 @@ def test_bad_settings_are_named(tmp_path, text, message):
         load_config(tmp_path / "c.yaml", {})
 
 
-def test_a_folder_with_the_users_own_words_csv_is_not_taken_for_results(tmp_path):
-    (tmp_path / "words.csv").touch()
+def test_a_word_list_that_the_run_would_overwrite_is_refused(tmp_path):
+    with pytest.raises(InputError, match="lies where"):
+        check_results_folder({"out": tmp_path, "broadcasts": tmp_path / "tv", "words": tmp_path / "words.csv"})
+
+
+@pytest.mark.parametrize("name", ["words.csv", "signmine.yaml"])
+def test_a_folder_with_the_users_own_files_is_not_taken_for_results(tmp_path, name):
+    (tmp_path / name).touch()
     with pytest.raises(InputError, match="did not make"):
         check_results_folder({"out": tmp_path, "broadcasts": tmp_path / "tv"})

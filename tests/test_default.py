@@ -29,7 +29,7 @@ def recordings(programmes):
 @pytest.fixture(scope="module")
 def model(recordings, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "model.npz"
-    save_model(path, Default.learn(recordings, "en"))
+    save_model(path, Default.learn(recordings, "en", "hands"))
     return load_model(path, Default)
 
 

@@ -5,9 +5,9 @@ from makers import joints_of, write_pose
 from signmine.demo.programme import HEIGHT, WIDTH, compose, pictures
 from signmine.errors import InputError
 from signmine.signals import LEFT, seen
-from signmine.vision.extract import Tracker, describe_mouth, read_poses
 from signmine.vision.landmarks import MESH_INDEX
 from signmine.vision.posefile import PoseFile
+from signmine.vision.tracker import Tracker, describe_mouth, read_poses
 from signmine.vision.video import write_video
 
 

@@ -14,7 +14,7 @@ from signmine.demo.signs import REST, ease
 from signmine.errors import InputError
 from signmine.signals import RIGHT, seen
 from signmine.vision import models as models_module
-from signmine.vision.extract import Tracker, describe_mouth
+from signmine.vision.tracker import Tracker, describe_mouth
 from signmine.vision.video import write_video
 
 

@@ -29,6 +29,15 @@ def test_an_unreadable_video_is_named(tmp_path, content):
         count_pieces(tmp_path / "bad.mp4", None)
 
 
+@pytest.mark.parametrize("second_start", [0, 20_000])
+def test_a_jump_in_the_timestamps_is_named(tmp_path, second_start):
+    write_counter_video(tmp_path / "a.ts", 60)
+    write_counter_video(tmp_path / "b.ts", 60, first=second_start)
+    (tmp_path / "c.ts").write_bytes((tmp_path / "a.ts").read_bytes() + (tmp_path / "b.ts").read_bytes())
+    with pytest.raises(InputError, match=r"c\.ts: its timestamps jump at 0:02"), open_video(tmp_path / "c.ts") as video:
+        list(video.frames())
+
+
 def test_pieces_cover_a_video_once(tmp_path):
     write_counter_video(tmp_path / "a.mp4", 800, rate=1)
     pieces = count_pieces(tmp_path / "a.mp4", None)

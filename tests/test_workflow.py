@@ -122,6 +122,13 @@ def test_a_long_recording_is_extracted_in_pieces_that_join_up(tmp_path):
     assert seconds.tolist() == list(range(800))
 
 
+def test_a_corpus_too_small_to_mine_says_so(tmp_path):
+    write_pose_corpus(tmp_path / "tv", {"short": 1.0}, sentences=2)
+    run = signmine("run", "tv", cwd=tmp_path)
+    assert "No word is mentioned often enough" in run.stdout, run.stderr
+    assert (tmp_path / "results/report/index.html").exists()
+
+
 def test_a_video_without_a_signer_is_reported(tmp_path, models):
     (tmp_path / "tv").mkdir()
     write_video(tmp_path / "tv/empty.mp4", np.zeros((30, 90, 160, 3), np.uint8))

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from signmine.errors import InputError
-from signmine.paths import SETTINGS
+from signmine.paths import MARKER
+from signmine.text.languages import language_code
 
 VIDEOS = {".mp4", ".m4v", ".mkv", ".webm", ".mov", ".ts", ".m2ts", ".mts", ".mpg", ".mpeg", ".mxf", ".avi"}
 KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose", ".vtt": "subtitles", ".srt": "subtitles"}
@@ -40,7 +41,7 @@ def find_broadcasts(folder: Path, language: str) -> dict[str, Broadcast]:
     tagged: dict[str, list[tuple[str, Path]]] = defaultdict(list)
     for stem, paths in files["subtitles"].items():
         if stem not in names and (tag := LANGUAGE_TAG.fullmatch(stem)):
-            tagged[tag["stem"]] += [(tag["language"].lower(), path) for path in paths]
+            tagged[tag["stem"]] += [(language_code(tag["language"]), path) for path in paths]
     broadcasts = {}
     for name in names:
         video, pose = _only(files["video"][name]), _only(files["pose"][name])
@@ -78,7 +79,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     visited = set()
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         real = os.path.realpath(parent)
-        if real in visited or (SETTINGS in names and "work" in folders and Path(parent) != folder):
+        if real in visited or (MARKER in names and Path(parent) != folder):
             folders.clear()
             continue
         visited.add(real)

@@ -10,7 +10,7 @@ from signmine.errors import ERROR_PREFIX, InputError
 
 if TYPE_CHECKING:
     from signmine.config import Config
-    from signmine.vision.extract import Tracker
+    from signmine.vision.tracker import Tracker
 
 INTERRUPTED = 130
 
@@ -113,8 +113,8 @@ def _train_mouthing(args: argparse.Namespace) -> int:
 
 
 def _tracker(config: "Config") -> "Tracker":
-    from signmine.vision.extract import Tracker
     from signmine.vision.models import fetch_models
+    from signmine.vision.tracker import Tracker
 
     models = fetch_models(config["models"] and Path(config["models"]))
     return Tracker(models, config["signer"], config["region"], config["bf16"])

@@ -13,7 +13,7 @@ from signmine.text.files import read_text
 
 _PACKAGE = Path(__file__).parent
 PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]  # wheel or checkout
-PLACES = ["broadcasts", "out", "words", "models", "holistic_python", "mouthing_model"]  # the settings that are paths
+PATHS = ["broadcasts", "out", "words", "models", "holistic_python", "mouthing_model"]  # the settings that are paths
 
 Config = dict[str, Any]
 
@@ -62,14 +62,18 @@ def check_results_folder(config: Config) -> None:
         raise InputError(results.root, "is a file, so it can't be the results folder")
     if results.root.resolve() == Path(config["broadcasts"]).resolve():
         raise InputError(results.root, "holds the broadcasts, so it can't be the results folder. Choose another --out.")
+    for path in (Path(config[key]).resolve() for key in PATHS if key != "out" and config.get(key)):
+        if any(path.is_relative_to(results.root.resolve() / name) for name in TOP_LEVEL):
+            raise InputError(path, "lies where the run writes its results. Move it, or choose another --out.")
     taken = [name for name in TOP_LEVEL if (results.root / name).exists()]
-    if taken and not Path(results.settings).exists():
+    if taken and not Path(results.marker).exists():
         raise InputError(results.root, f"holds a {taken[0]} that signmine did not make. Choose another --out.")
 
 
 def save_config(config: Config) -> None:
-    path = Path(Results(config["out"]).settings)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    settings = {key: str(Path(value).absolute()) if key in PLACES and value else value for key, value in config.items()}
+    results = Results(config["out"])
+    results.root.mkdir(parents=True, exist_ok=True)
+    Path(results.marker).touch()
+    settings = {key: str(Path(value).absolute()) if key in PATHS and value else value for key, value in config.items()}
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
-    path.write_text(f"# The settings of the last run in this folder.\n{text}", encoding="utf-8")
+    Path(results.settings).write_text(f"# The settings of the last run in this folder.\n{text}", encoding="utf-8")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from signmine.config import PIPELINE, PLACES, Config, check_results_folder
+from signmine.config import PATHS, PIPELINE, Config, check_results_folder
 from signmine.errors import ERROR_PREFIX, PROGRESS_PREFIX, InputError
 from signmine.paths import Results
 from signmine.summary import summarise
@@ -44,8 +44,8 @@ def launch(config: Config, cores: str, until: Sequence[str] = (), flags: Sequenc
 
 def _write_config(config: Config, results: Results) -> Path:
     """Snakemake works inside the results folder, so that the folder can be moved along with its record of jobs."""
-    places = {key: str(Path(config[key]).absolute()) for key in PLACES if config[key]}
-    text = json.dumps(config | places | {"out": "."})
+    paths = {key: str(Path(config[key]).absolute()) for key in PATHS if config[key]}
+    text = json.dumps(config | paths | {"out": "."})
     # Named by its content, because cluster jobs read it again while another command may be writing its own.
     path = results.root / ".snakemake" / f"config-{hashlib.sha256(text.encode()).hexdigest()[:12]}.json"
     try:
@@ -67,8 +67,8 @@ def _show_progress(output: Iterable[str]) -> list[str]:
                 if steps[1] == steps[2]:
                     bar.clear()  # the summary follows
             elif line.startswith(PROGRESS_PREFIX) and not line.startswith(ERROR_PREFIX):
-                if bar.disable:
-                    print(line.removeprefix(PROGRESS_PREFIX), file=sys.stderr, flush=True)
+                if bar.disable or line.startswith(f"{PROGRESS_PREFIX}warning: "):
+                    bar.write(line.removeprefix(PROGRESS_PREFIX), file=sys.stderr)
                 else:
                     bar.set_description_str(line.removeprefix(PROGRESS_PREFIX))
     return lines

@@ -5,8 +5,10 @@ Paths are strings, so that the rules can pass wildcards such as "{broadcast}" in
 
 from pathlib import Path
 
-SETTINGS = "signmine.yaml"  # also marks a folder as signmine's own
+MARKER = ".signmine"  # in each folder whose TOP_LEVEL is signmine's to overwrite
+SETTINGS = "signmine.yaml"
 TOP_LEVEL = [
+    SETTINGS,
     "broadcasts",
     "work",
     "logs",
@@ -21,6 +23,7 @@ TOP_LEVEL = [
 class Results:
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root)
+        self.marker = self._path(MARKER)
         self.settings = self._path(SETTINGS)
         self.instances = self._path("instances.parquet")
         self.instances_csv = self._path("instances.csv")
@@ -48,6 +51,9 @@ class Results:
 
     def holistic_pose(self, broadcast: str, piece: int | str) -> str:
         return f"{self.tables}/{broadcast}/holistic.{piece}.pose"
+
+    def broadcast_list(self, digest: str) -> str:
+        return self._path(f".snakemake/broadcasts-{digest}.json")
 
     def models_note(self, tracker: str) -> str:
         return self._path(f"work/models/{tracker}.fetched")

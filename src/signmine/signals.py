@@ -15,6 +15,8 @@ LEFT, RIGHT = 0, 1
 HAND_POINTS = 21  # in MediaPipe's order: the wrist, then four points along each finger from thumb to little finger
 SIFT_SIZE = 128
 
+Box = tuple[int, int, int, int]  # left, top, right and bottom
+
 
 class Body(IntEnum):
     NOSE = 0
@@ -39,7 +41,6 @@ class Face(IntEnum):
     LEFT_CHEEK = 9
 
 
-SHOULDERS = [Body.LEFT_SHOULDER, Body.RIGHT_SHOULDER]
 WRISTS = [Body.LEFT_WRIST, Body.RIGHT_WRIST]
 FINGERS = np.array([[0, *range(first, first + 4)] for first in range(1, HAND_POINTS, 4)])  # wrist to tip
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from signmine.paths import Results
+from signmine.wording import counted
 
 NAMED = 5  # broadcasts in one line
 
@@ -30,15 +31,6 @@ def summarise(results: Results, until: Collection[str] = ()) -> str:
     if reported and Path(results.index).exists():
         lines.append(f"Report: {Path(results.index).resolve()}")
     return "\n".join(lines)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def clock(seconds: float) -> str:
-    minutes, seconds = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
 def _rows(path: str) -> list[dict[str, str]]:

@@ -49,6 +49,9 @@ INSTANCES = _schema(
     variant=_count,
     subtitle=_text,
 )
+BROADCASTS = _schema(
+    "broadcasts/1", broadcast=_text, seconds=_seconds, searched_seconds=_seconds, lag=_seconds, instances=_count
+)
 WORDS = _schema(
     "words/1", word=_text, mentions=_count, instances=_count, variants=_count, status=_text, reason=_text, forms=_text
 )

@@ -12,11 +12,12 @@ from functools import cache
 from pathlib import Path
 
 from signmine.broadcasts import find_broadcasts, fingerprint
-from signmine.config import PLACES, check_config, check_results_folder, save_config
+from signmine.config import PATHS, check_config, check_results_folder, save_config
 from signmine.errors import ERROR_PREFIX, InputError
-from signmine.jobs import describe_job
+from signmine.jobs import describe_job, digest_names, save_names
 from signmine.paths import Results
 from signmine.summary import summarise
+from signmine.text.languages import language_code
 from signmine.vision.pieces import count_pieces
 
 
@@ -31,17 +32,20 @@ def without_traceback():
 with without_traceback():
     check_config(config, "the configuration")
     check_results_folder(config)
+    config["language"] = language_code(config["language"])
     folder = Path(config["broadcasts"])
     broadcasts = find_broadcasts(folder, config["language"])
     word_list = config["words"] and fingerprint(Path(config["words"]))
     mouthing_model = config["mouthing_model"] and fingerprint(Path(config["mouthing_model"]))
 
 results = Results(config["out"])
+# The names of thousands of broadcasts would not fit on a command line, so jobs are given their digest.
+corpus = digest_names(list(broadcasts))
 
 # Placeholders, unlike params, can change without making any job out of date.
 PYTHON = sys.executable
-PLACES_JSON = json.dumps({key: config[key] for key in PLACES})
-JOB = "{PYTHON:q} -m signmine.jobs {params.job:q} {PLACES_JSON:q} {log:q}"
+PATHS_JSON = json.dumps({key: config[key] for key in PATHS})
+JOB = "{PYTHON:q} -m signmine.jobs {params.job:q} {PATHS_JSON:q} {log:q}"
 
 
 wildcard_constraints:

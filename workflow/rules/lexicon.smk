@@ -13,6 +13,6 @@ rule instances:
     log:
         results.log("instances"),
     params:
-        job=job("instances", "min_mentions", broadcasts=list(broadcasts)),
+        job=job("instances", "min_mentions", corpus=corpus),
     shell:
         JOB

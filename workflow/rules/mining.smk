@@ -9,7 +9,7 @@ rule learn:
     log:
         results.log("learn"),
     params:
-        job=job("learn", "preset", "language", broadcasts=list(broadcasts)),
+        job=job("learn", "preset", "language", "signer", corpus=corpus),
     shell:
         JOB
 
@@ -31,20 +31,20 @@ rule embed:
         JOB
 
 
-corpus = [results.model, *each_broadcast(results.windows)]
+embedded = [results.model, *each_broadcast(results.windows)]
 
 
 rule bags:
     """Build the positive and negative bags of a batch of words."""
     input:
-        corpus,
+        embedded,
         results.mentions("{batch}"),
     output:
         results.bags("{batch}"),
     log:
         results.log("bags", "{batch}"),
     params:
-        job=job("bags", "preset", broadcasts=list(broadcasts)),
+        job=job("bags", "preset", corpus=corpus),
     shell:
         JOB
 
@@ -52,7 +52,7 @@ rule bags:
 rule search:
     """Find the candidates for each word's sign."""
     input:
-        corpus,
+        embedded,
         results.bags("{batch}"),
     output:
         results.candidates("{batch}"),
@@ -67,7 +67,7 @@ rule search:
 rule misvm:
     """Choose among the candidates with each word's MI-SVM."""
     input:
-        corpus,
+        embedded,
         results.bags("{batch}"),
         results.candidates("{batch}"),
     output:

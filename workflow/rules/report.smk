@@ -25,6 +25,6 @@ rule pages:
     log:
         results.log("pages"),
     params:
-        job=job("pages", "clips_per_word", broadcasts=list(broadcasts)),
+        job=job("pages", "clips_per_word", corpus=corpus),
     shell:
         JOB

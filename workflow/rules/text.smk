@@ -27,7 +27,7 @@ checkpoint plan:
             "vocabulary_size",
             "min_mentions",
             "batches",
-            broadcasts=list(broadcasts),
+            corpus=corpus,
             word_list=word_list,
         ),
     priority: 1

@@ -1,6 +1,7 @@
 """`signmine preview`: draw what the tracker sees on a short stretch of a video."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -10,15 +11,15 @@ from tqdm import tqdm
 from signmine.errors import InputError
 from signmine.report.skeleton import draw_skeleton
 from signmine.signals import FPS, Joints, Mouth, seen
-from signmine.summary import clock
 from signmine.tables import replacing
-from signmine.vision.extract import Patches, Tracker, describe_mouth
-from signmine.vision.holistic import signer_boxes
 from signmine.vision.mouthing import MouthingClassifier
 from signmine.vision.picture import to_box
-from signmine.vision.stints import bystanders, find_stints
+from signmine.vision.stints import bystanders, find_stints, signer_boxes
+from signmine.vision.tracker import Patches, Tracker, describe_mouth
 from signmine.vision.video import Video, open_video, write_video
+from signmine.wording import clock
 
+MARK = "signmine preview"  # in the file's tags, so that only previews are overwritten
 WIDTH, BAR = 960, 72  # pixels of the picture, and of the strip below it
 WHITE, GREEN, GREY = (255, 255, 255), (90, 220, 130), (70, 76, 88)
 
@@ -27,8 +28,8 @@ def preview(
     path: Path, out: Path, start: float | None, seconds: float, tracker: Tracker, classifier: MouthingClassifier | None
 ) -> None:
     """Without a `start`, the stretch is from the middle: programmes open and close with titles."""
-    if out.exists() and path.exists() and out.samefile(path):
-        raise InputError(out, "is the video itself. Choose another --out.")
+    if out.exists() and not _is_preview(out):
+        raise InputError(out, "exists and is not a preview. Choose another --out.")
     with open_video(path) as video:
         start = max(video.seconds() - seconds, 0) // 2 if start is None else start
         first = round(start * FPS)
@@ -37,10 +38,10 @@ def preview(
         if not len(joints):
             raise InputError(path, f"ends at {clock(video.seconds())}, before the --start")
         mouth = describe_mouth(joints, patches, classifier)
-        for stint in bystanders(find_stints(joints)):
+        for stint in [] if tracker.region else bystanders(find_stints(joints)):
             joints.erase(stint.first, stint.stop)
         with replacing(out) as scratch:
-            write_video(scratch, _draw(video, first, tracker.region, joints, mouth, patches))
+            write_video(scratch, _draw(video, first, tracker.region, joints, mouth, patches), MARK)
     shares = [
         f"{name} in {seen(part).mean():.0%}" for name, part in (("a hand", joints.hands), ("the face", joints.face))
     ]
@@ -48,6 +49,12 @@ def preview(
     if not seen(joints.face).any() and not seen(joints.hands).any():
         print("No signer was found here. Try another --start, or set a region in a --configfile.")
     print(f"Preview: {out.resolve()}")
+
+
+def _is_preview(path: Path) -> bool:
+    with suppress(InputError), open_video(path) as video:
+        return video.comment == MARK
+    return False
 
 
 def _draw(

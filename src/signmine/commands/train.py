@@ -8,9 +8,9 @@ from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
 from signmine.errors import InputError
-from signmine.vision.extract import Tracker
 from signmine.vision.labels import labelled_patches, read_labels
 from signmine.vision.mouthing import FEWEST_EXAMPLES, MouthingClassifier
+from signmine.vision.tracker import Tracker
 
 MOST_FRAMES = 8000  # twice the paper's; bounds memory
 FOLDS = 5

@@ -1,6 +1,8 @@
 """For each rule of the workflow, a function of its name that reads tables, computes and writes tables."""
 
+import hashlib
 import json
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict
@@ -34,7 +36,7 @@ class Source(TypedDict):
 
 
 @dataclass
-class Places:
+class Workspace:
     """The settings that say where things are. They change no result."""
 
     results: Results
@@ -47,6 +49,32 @@ class Places:
     def find(self, source: Source) -> Path:
         return self.broadcasts / source["file"]
 
+    def names(self, corpus: str) -> list[str]:
+        """The broadcasts that a digest stands for."""
+        return json.loads(Path(self.results.broadcast_list(corpus)).read_text())
+
+
+def digest_names(names: list[str]) -> str:
+    return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
+
+
+def save_names(results: Results, names: list[str]) -> None:
+    path = Path(results.broadcast_list(digest_names(names)))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(names))
+
 
 def describe_job(step: str, arguments: dict[str, Any]) -> str:
     return json.dumps({"step": step, "version": STEPS[step][1], "arguments": arguments}, sort_keys=True)
+
+
+class Throttle:
+    """Says yes at first, and then once in a while, so that progress is reported without flooding the log."""
+
+    def __init__(self, seconds: float = 15) -> None:
+        self._seconds, self._due = seconds, 0.0
+
+    def __call__(self) -> bool:
+        if due := time.monotonic() >= self._due:
+            self._due = time.monotonic() + self._seconds
+        return due

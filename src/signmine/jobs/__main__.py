@@ -1,4 +1,4 @@
-"""python -m signmine.jobs JOB PLACES LOG, where the first two are JSON. Only the workflow calls this."""
+"""python -m signmine.jobs JOB PATHS LOG, where the first two are JSON. Only the workflow calls this."""
 
 import json
 import logging
@@ -7,13 +7,13 @@ from importlib import import_module
 from pathlib import Path
 
 from signmine.errors import PROGRESS_PREFIX, InputError
-from signmine.jobs import STEPS, Places
+from signmine.jobs import STEPS, Workspace
 from signmine.paths import Results
 
 
-def main(job_json: str, places_json: str, log_path: str) -> int:
-    job, paths = json.loads(job_json), json.loads(places_json)
-    places = Places(Results(paths.pop("out")), **{key: path and Path(path) for key, path in paths.items()})
+def main(job_json: str, paths_json: str, log_path: str) -> int:
+    job, paths = json.loads(job_json), json.loads(paths_json)
+    workspace = Workspace(Results(paths.pop("out")), **{key: path and Path(path) for key, path in paths.items()})
     terminal = logging.StreamHandler()
     terminal.setFormatter(logging.Formatter(f"{PROGRESS_PREFIX}%(message)s"))
     file = logging.FileHandler(log_path, "w", encoding="utf-8", errors="backslashreplace")
@@ -23,7 +23,7 @@ def main(job_json: str, places_json: str, log_path: str) -> int:
     libraries.addHandler(file)
     logging.captureWarnings(True)
     try:
-        getattr(import_module(f"signmine.jobs.{STEPS[job['step']][0]}"), job["step"])(places, **job["arguments"])
+        getattr(import_module(f"signmine.jobs.{STEPS[job['step']][0]}"), job["step"])(workspace, **job["arguments"])
     except InputError as error:
         log.error("error: %s", error)
         return 1

@@ -6,22 +6,23 @@ from hashlib import sha256
 import pandas as pd
 
 from signmine import tables
-from signmine.jobs import Places, Source
-from signmine.summary import counted
+from signmine.jobs import Source, Workspace
 from signmine.text.subtitles import read_cues
 from signmine.text.vocabulary import find_mentions, frequent_words, listed_words
 from signmine.text.wordlist import read_word_list
+from signmine.text.words import stop_words
+from signmine.wording import counted
 
 log = logging.getLogger(__name__)
 
 
-def cues(places: Places, broadcast: str, subtitles: Source) -> None:
-    tables.write(places.results.cues(broadcast), tables.CUES, read_cues(places.find(subtitles)))
+def cues(workspace: Workspace, broadcast: str, subtitles: Source) -> None:
+    tables.write(workspace.results.cues(broadcast), tables.CUES, read_cues(workspace.find(subtitles)))
 
 
 def plan(
-    places: Places,
-    broadcasts: list[str],
+    workspace: Workspace,
+    corpus: str,
     language: str,
     preset: str,
     vocabulary_size: int,
@@ -29,11 +30,13 @@ def plan(
     batches: int | str,
     word_list: str | None,
 ) -> None:
-    results, stems = places.results, preset == "paper"
-    all_cues = {name: tables.read_frame(results.cues(name), tables.CUES) for name in broadcasts}
+    results, stems = workspace.results, preset == "paper"
+    all_cues = {name: tables.read_frame(results.cues(name), tables.CUES) for name in workspace.names(corpus)}
     sentences = (forms for table in all_cues.values() for forms in table["forms"])
-    if places.words:
-        vocabulary = listed_words(sentences, language, stems, read_word_list(places.words))
+    if not workspace.words and not stop_words(language):
+        log.warning("warning: there is no list of function words for %r, so they are mined too. See --words.", language)
+    if workspace.words:
+        vocabulary = listed_words(sentences, language, stems, read_word_list(workspace.words))
     else:
         vocabulary = frequent_words(sentences, language, stems, vocabulary_size, min_mentions)
     mentions = find_mentions(all_cues, vocabulary)
@@ -44,7 +47,9 @@ def plan(
     for batch, own in mentions.groupby(mentions["word"].map(batch_of)):
         tables.write(results.mentions(batch), tables.MENTIONS, own)
     log.info(
-        "Read the subtitles of %s: %s to mine", counted(len(broadcasts), "broadcast"), counted(len(batch_of), "word")
+        "Read the subtitles of %s: %s to mine",
+        counted(len(workspace.names(corpus)), "broadcast"),
+        counted(len(batch_of), "word"),
     )
 
 

@@ -1,36 +1,33 @@
 """The jobs of `workflow/rules/vision.smk`."""
 
 import logging
-import time
 from collections.abc import Callable, Iterator
 from itertools import repeat
 from pathlib import Path
 
 from signmine import tables
-from signmine.jobs import Places, Source
-from signmine.signals import FPS, Joints
-from signmine.summary import clock
+from signmine.jobs import Source, Throttle, Workspace
+from signmine.signals import FPS, Box, Joints
 from signmine.vision.models import fetch_models
 from signmine.vision.pieces import piece_frames
-from signmine.vision.stints import bystanders, find_stints
-
-PROGRESS_EVERY = 15  # seconds
+from signmine.vision.stints import bystanders, find_stints, signer_boxes
+from signmine.wording import clock
 
 log = logging.getLogger(__name__)
 
 # Jobs are short, so each imports the slow modules that it alone needs.
 
 
-def models(places: Places, tracker: str) -> None:
-    fetch_models(places.models)
+def models(workspace: Workspace, tracker: str) -> None:
+    fetch_models(workspace.models)
     if tracker == "holistic":
         from signmine.vision.holistic import holistic_python
 
-        holistic_python(places.holistic_python)
+        holistic_python(workspace.holistic_python)
 
 
 def holistic(
-    places: Places,
+    workspace: Workspace,
     broadcast: str,
     piece: str,
     pieces: int,
@@ -39,21 +36,21 @@ def holistic(
     region: list[float] | None,
     bf16: bool,
 ) -> None:
-    from signmine.vision.extract import Tracker
-    from signmine.vision.holistic import holistic_python, run_holistic, signer_boxes
-    from signmine.vision.picture import Box, Picture, to_box
+    from signmine.vision.holistic import holistic_python, run_holistic
+    from signmine.vision.picture import Picture, to_box
+    from signmine.vision.tracker import Tracker
     from signmine.vision.video import open_video
 
     start, stop = piece_frames(int(piece), pieces)
-    with open_video(places.find(video)) as opened:
+    with open_video(workspace.find(video)) as opened:
         if region:
             boxes: Iterator[Box | None] = repeat(to_box(region, opened.width, opened.height))
         else:
             tracker, progress = (
-                Tracker(fetch_models(places.models), signer, bf16=bf16),
+                Tracker(fetch_models(workspace.models), signer, bf16=bf16),
                 _progress("Finding the signer in", broadcast, piece, pieces),
             )
-            boxes = iter(signer_boxes(tracker.track(places.find(video), start, stop, progress)[0]))
+            boxes = iter(signer_boxes(tracker.track(workspace.find(video), start, stop, progress)[0]))
         progress, total = (
             _progress("Running Holistic on", broadcast, piece, pieces),
             (stop or round(opened.seconds() * FPS)) - start,
@@ -64,12 +61,12 @@ def holistic(
                 progress(done, total)
                 yield Picture(frame), box
 
-        with tables.replacing(places.results.holistic_pose(broadcast, piece)) as scratch:
-            run_holistic(holistic_python(places.holistic_python), pictures(), (opened.width, opened.height), scratch)
+        with tables.replacing(workspace.results.holistic_pose(broadcast, piece)) as scratch:
+            run_holistic(holistic_python(workspace.holistic_python), pictures(), (opened.width, opened.height), scratch)
 
 
 def track(
-    places: Places,
+    workspace: Workspace,
     broadcast: str,
     piece: str,
     pieces: int,
@@ -81,21 +78,21 @@ def track(
     bf16: bool,
     mouthing_model: str | None,
 ) -> None:
-    from signmine.vision.extract import Tracker, describe_mouth, read_poses
     from signmine.vision.mouthing import MouthingClassifier
+    from signmine.vision.tracker import Tracker, describe_mouth, read_poses
 
-    results, (start, stop) = places.results, piece_frames(int(piece), pieces)
-    classifier = MouthingClassifier.load(places.mouthing_model) if places.mouthing_model else None
-    video_path = places.find(video) if video else None
+    results, (start, stop) = workspace.results, piece_frames(int(piece), pieces)
+    classifier = MouthingClassifier.load(workspace.mouthing_model) if workspace.mouthing_model else None
+    video_path = workspace.find(video) if video else None
     if pose:
         log.info("Reading the poses of %s", broadcast)
-        joints, patches = read_poses(places.find(pose), start, stop, video_path)
+        joints, patches = read_poses(workspace.find(pose), start, stop, video_path)
     elif tracker == "holistic":
         joints, patches = read_poses(Path(results.holistic_pose(broadcast, piece)), start, stop, video_path, start)
     else:
         assert video_path
         progress = _progress("Tracking", broadcast, piece, pieces)
-        joints, patches = Tracker(fetch_models(places.models), signer, region, bf16).track(
+        joints, patches = Tracker(fetch_models(workspace.models), signer, region, bf16).track(
             video_path, start, stop, progress
         )
     if stop is not None:  # a piece that ends early is filled up, so that rows and frames stay in step
@@ -104,9 +101,9 @@ def track(
     tables.write_mouth(results.piece_mouth(broadcast, piece), describe_mouth(joints, patches, classifier), start)
 
 
-def extract(places: Places, broadcast: str, pieces: int, searched: bool) -> None:
+def extract(workspace: Workspace, broadcast: str, pieces: int, searched: bool) -> None:
     """Where the signer was `searched` for, those who turn out to be bystanders are taken out."""
-    results = places.results
+    results = workspace.results
     paths = [results.piece_joints(broadcast, piece) for piece in range(pieces)]
     starts = [piece_frames(piece, pieces)[0] for piece in range(pieces) if searched]
     stints = [
@@ -121,12 +118,10 @@ def extract(places: Places, broadcast: str, pieces: int, searched: bool) -> None
 
 
 def _progress(doing: str, broadcast: str, piece: str, pieces: int) -> Callable[[int, int], None]:
-    part, due = f" (piece {int(piece) + 1} of {pieces})" if pieces > 1 else "", 0.0
+    part, due = f" (piece {int(piece) + 1} of {pieces})" if pieces > 1 else "", Throttle()
 
     def report(frames: int, total: int) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
+        if due():
             log.info("%s %s%s: %s of %s", doing, broadcast, part, clock(frames / FPS), clock(total / FPS))
-            due = time.monotonic() + PROGRESS_EVERY
 
     return report

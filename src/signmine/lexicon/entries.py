@@ -6,7 +6,7 @@ import pandas as pd
 
 from signmine import tables
 from signmine.signals import FPS
-from signmine.summary import counted
+from signmine.wording import counted
 
 SURE = 0.8
 SURE_INSTANCES = 3  # two windows can agree by chance

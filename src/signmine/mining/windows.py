@@ -12,7 +12,7 @@ from signmine.tables import replacing
 class Windows:
     frames: np.ndarray  # the middle frame of each window, ascending; frames that can't be compared have none
     vectors: np.ndarray  # (windows, dimensions)
-    lag: np.ndarray  # for each cue, the seconds by which signing follows it
+    lag: np.ndarray  # for each cue, the seconds by which signing follows it; NaN if the method fits no lag
 
     def between(self, first: int, stop: int) -> slice:
         return slice(*np.searchsorted(self.frames, [first, stop]))

@@ -21,18 +21,19 @@ FACE_SPAN = 1.6  # face heights
 
 
 def cut_clips(
-    folder: Path, spans: list[tuple[float, float]], joints: Joints, video_path: Path | None, video_fingerprint: str
+    folder: Path, spans: list[tuple[float, float]], joints: Joints, video_path: Path | None, identity: str
 ) -> list[str]:
     """For each span in seconds, in order of time, the stem of its `.mp4` and `.jpg`. Other clips are removed.
 
-    A stem stands for all that the clip is made from, so a clip that is there already is not cut again.
+    A stem stands for the joints and the `identity` of all else that a clip is made from, so a clip that is there
+    already is not cut again.
     """
     names = []
     with open_video(video_path) if video_path else nullcontext() as video:
         for start, end in spans:
             first, stop = max(round(start * FPS) - CONTEXT, 0), min(round(end * FPS) + CONTEXT, len(joints))
             own = joints[first:stop]
-            origin = hashlib.sha256(video_fingerprint.encode() + own.body.tobytes() + own.hands.tobytes())
+            origin = hashlib.sha256(identity.encode() + b"".join(part.tobytes() for part in vars(own).values()))
             names.append(f"{first}-{stop}-{origin.hexdigest()[:8]}")
             if not all((folder / f"{names[-1]}{suffix}").exists() for suffix in (".mp4", ".jpg")):
                 _write(folder / names[-1], list(_filmed(video, first, own) if video else _drawn(own)))

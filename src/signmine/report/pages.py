@@ -9,8 +9,8 @@ from urllib.parse import quote
 import jinja2
 import pandas as pd
 
-from signmine.summary import clock, counted
 from signmine.tables import replacing
+from signmine.wording import clock, counted
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("signmine.report"),

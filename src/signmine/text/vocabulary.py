@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from signmine.tables import MENTIONS
 from signmine.text.words import reducer, split_forms, stop_words
 
 Vocabulary = dict[str, list[str]]  # each word with its forms; a phrase's form is its parts joined by spaces
@@ -57,7 +58,7 @@ def find_mentions(cues: Mapping[str, pd.DataFrame], vocabulary: Vocabulary) -> p
         for place, form in _runs(forms, lengths)
         for word in words_of.get(form, ())
     ]
-    return pd.DataFrame(rows, columns=["word", "broadcast", "cue", "time", "cue_length"])
+    return pd.DataFrame(rows, columns=MENTIONS.names)
 
 
 def _lengths(forms: Iterable[str]) -> list[int]:

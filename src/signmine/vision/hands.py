@@ -16,7 +16,7 @@ WIDER = 1.7  # hand regions, in which a hand that has slipped away is looked for
 # Moves between key frames, as shares of the hand's region.
 STRAIGHT = 0.35  # over a longer one, the frame in between is tracked and not interpolated
 FAST = 0.3  # after a longer one, the next two frames are tracked in order
-SAME_HAND = 0.3  # mean distance between two hands' points, in hand sizes, below which they are one hand
+SAME_HAND = 0.18  # mean distance between two hands' points, in hand sizes, below which they are one hand
 
 
 class HandTracker:

@@ -17,15 +17,13 @@ import platformdirs
 
 from signmine.config import PIPELINE
 from signmine.errors import InputError
-from signmine.signals import FPS, Joints, seen
-from signmine.vision.picture import Box, Picture
-from signmine.vision.stints import find_stints
+from signmine.signals import FPS, Box
+from signmine.vision.picture import Picture
+from signmine.wording import last_line
 
 REQUIREMENTS = PIPELINE / "envs" / "holistic.txt"
 WORKER = PIPELINE / "envs" / "holistic_worker.py"
 NEWEST_PYTHON = (3, 12)  # that mediapipe 0.10.21 has wheels for
-SIGNING_SPACE = np.array([-1.5, -1.1, 1.5, 2.1])  # a box in shoulder widths from the nose
-FACE_SPACE = 1.0  # face heights on every side
 
 log = logging.getLogger(__name__)
 
@@ -50,21 +48,9 @@ def holistic_python(given: Path | None = None) -> Path:
     ):
         result = subprocess.run(list(map(str, command)), capture_output=True, text=True)
         if result.returncode:
-            raise InputError(folder, f"mediapipe could not be installed ({_last_line(result.stderr)}). {advice}")
+            raise InputError(folder, f"mediapipe could not be installed ({last_line(result.stderr)}). {advice}")
     installed.write_bytes(REQUIREMENTS.read_bytes())
     return python
-
-
-def signer_boxes(joints: Joints) -> list[Box | None]:
-    """For each frame, a box that holds still through a stint of the signer, or around a face that has no body."""
-    boxes = np.full((len(joints), 4), np.nan)
-    for stint in find_stints(joints):
-        boxes[stint.first : stint.stop] = np.tile(stint.nose, 2) + SIGNING_SPACE * stint.shoulder_width
-    if not seen(joints.body).any() and seen(joints.face).any():
-        margin = FACE_SPACE * np.nanmedian(np.ptp(joints.face[..., 1], axis=1))
-        low, high = np.nanmin(joints.face, axis=(0, 1)), np.nanmax(joints.face, axis=(0, 1))
-        boxes[seen(joints.face)] = [*(low - margin), *(high + margin)]
-    return [None if np.isnan(box[0]) else tuple(box.clip(0).round().astype(int)) for box in boxes]
 
 
 def run_holistic(
@@ -81,8 +67,4 @@ def run_holistic(
                 worker.stdin.write(np.array([left, top, *crop.shape[:2]], np.int32).tobytes() + crop.tobytes())
         if worker.wait():
             errors.seek(0)
-            raise InputError(str(python), f"could not run MediaPipe Holistic ({_last_line(errors.read())})")
-
-
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2]
+            raise InputError(str(python), f"could not run MediaPipe Holistic ({last_line(errors.read())})")

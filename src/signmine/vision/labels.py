@@ -11,7 +11,7 @@ import pandas as pd
 from signmine.errors import InputError
 from signmine.signals import FPS
 from signmine.text.files import read_text
-from signmine.vision.extract import Tracker
+from signmine.vision.tracker import Tracker
 
 COLUMNS = ["video", "start", "label"]
 LABELS = {"open": True, "closed": False}

@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 import platformdirs
 
+from signmine.signals import Box
 from signmine.vision.models import SHA256
-from signmine.vision.picture import Box
 from signmine.vision.regions import UP, Region, around_body, length
 
 # Importing OpenVINO sends a usage event unless its telemetry package is out of reach.

@@ -26,9 +26,11 @@ from signmine.vision.regions import Region, length
 
 SIDES = (LEFT, RIGHT)
 POSE_EVERY, POSE_WHILE_A_HAND_IS_AWAY = 7, 2  # key frames
-RETRIES = 2  # key frames in a row in which a lost hand is looked for, before it counts as away
+RETRIES, RETRIES_WHILE_RAISED = 2, 8  # key frames in a row in which a lost hand is looked for, before it counts as away
 WRIST_IN_VIEW = 0.2  # probability; low, because the hand network has the last word
-SEARCH_SIZES = (0.9, 1.2)  # shoulder widths; each finds hands that the other misses
+# Ways of looking for a hand, each of which finds some that the others miss: a size in shoulder widths, and whether the
+# recrop network tightens it. A hanging arm gets only the first.
+SEARCHES = [(0.9, True), (0.8, False), (1.2, True)]
 BODY_POINT_IN_VIEW = 0.5
 STRAY_HAND = 0.5  # shoulder widths from its arm's wrist, beyond which a tracked hand is looked for afresh
 WRONG_ARM = 0.15  # shoulder widths by which a hand must be nearer the other arm's wrist to be given up
@@ -92,8 +94,8 @@ class PersonTracker:
         picture = key.rgb
         hands, face = [hand.follow(key, between) for hand in self._hands], self._face.follow(picture)
         self._pose_age += 1
-        lost = [self._absent[side] for side in SIDES if hands[side] is None]
-        if face is None or min(lost, default=RETRIES) < RETRIES or same_hand(*hands):
+        lost = [side for side in SIDES if hands[side] is None]
+        if face is None or any(self._expected(side) for side in lost) or same_hand(*hands):
             patience = 1
         else:
             patience = POSE_WHILE_A_HAND_IS_AWAY if lost else POSE_EVERY
@@ -104,6 +106,10 @@ class PersonTracker:
             return [None, None], None
         hands = [self._check_hand(picture, self._pose, side, hands) for side in SIDES]
         return _without_double(hands, self._pose), self._check_face(picture, self._pose, face)
+
+    def _expected(self, side: int) -> bool:
+        raised = self._pose is not None and _raised(self._pose, side)
+        return self._absent[side] < (RETRIES_WHILE_RAISED if raised else RETRIES)
 
     def _hands_between(self, picture: Picture, hands: Hands) -> Hands:
         found = [self._hands[side].between(picture, hands[side]) for side in SIDES]
@@ -156,10 +162,9 @@ class PersonTracker:
         if not _wrist_in_view(picture, pose, side):
             return None
         wrist, index, pinky = pose.points[POSE_HANDS[side]]
-        raised = wrist[1] < pose.points[POSE_ELBOWS[side], 1]
-        for size in SEARCH_SIZES if raised else SEARCH_SIZES[:1]:
-            rough = regions.beyond_wrist(wrist, index, pinky, size * width)
-            found = self._networks.hand(picture, self._networks.recrop_hand(picture, rough))
+        for size, recrop in SEARCHES if _raised(pose, side) else SEARCHES[:1]:
+            region = regions.beyond_wrist(wrist, index, pinky, size * width)
+            found = self._networks.hand(picture, self._networks.recrop_hand(picture, region) if recrop else region)
             if found is not None and _wrist_distance(found, pose, side) < STRAY_HAND * width:
                 return found
         return None
@@ -189,6 +194,11 @@ class PersonTracker:
 def _wrist_in_view(picture: np.ndarray, pose: Pose, side: int) -> bool:
     height = len(picture)
     return bool(pose.visible[POSE_HANDS[side][0]] > WRIST_IN_VIEW and pose.points[POSE_HANDS[side], 1].min() < height)
+
+
+def _raised(pose: Pose, side: int) -> bool:
+    wrist = POSE_HANDS[side][0]
+    return bool(pose.visible[wrist] > BODY_POINT_IN_VIEW and pose.points[wrist, 1] < pose.points[POSE_ELBOWS[side], 1])
 
 
 def _wrist_distance(hand: np.ndarray, pose: Pose, side: int) -> float:

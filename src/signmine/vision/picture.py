@@ -6,12 +6,12 @@ import numpy as np
 from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
+from signmine.signals import Box
+
 # Setting a converter up costs as much as a conversion, so each is kept.
 _TO_RGB, _TO_GREY = VideoReformatter(), VideoReformatter()
 
 PLANAR = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "nv12"}
-
-Box = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 
 
 def to_box(region: list[float], width: int, height: int) -> Box:

@@ -11,7 +11,7 @@ PIECE_SECONDS = 300  # bounds a job's memory and what a killed job loses; shorte
 
 
 def count_pieces(video: Path | None, pose: Path | None) -> int:
-    """This opens both files, and so finds those that can't be read before any work is spent."""
+    """This opens both files, and so finds those that can't be opened before any work is spent."""
     from signmine.vision.posefile import PoseFile  # slow to import, and most jobs never count
     from signmine.vision.video import open_video
 

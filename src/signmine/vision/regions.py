@@ -53,11 +53,9 @@ def around_hand(hand: np.ndarray) -> Region:
     return Region(box.centre + 0.1 * box.up, 2.0 * box.up)
 
 
-def beyond_wrist(wrist: np.ndarray, index: np.ndarray, pinky: np.ndarray, least_size: float) -> Region:
-    """A generous guess at a hand from the body network's rough points."""
+def beyond_wrist(wrist: np.ndarray, index: np.ndarray, pinky: np.ndarray, size: float) -> Region:
+    """A guess at a hand from the body network's rough points."""
     knuckles = (2 * index + pinky) / 3
-    # A hand that points at the camera looks short, hence the floor on the size.
-    size = max(5.4 * length(knuckles - wrist), least_size)
     return Region(knuckles, direction(knuckles - wrist) * size)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signmine.signals import FPS, Body, Joints
+from signmine.signals import FPS, Body, Box, Joints, seen
 
 SAMPLE_STEP = 4  # frames between the joints on which movement is measured
 MOVING, SIGNING = 0.35, 0.9  # shoulder widths a second: more than the jitter of resting hands, and plainly signing
@@ -16,6 +16,8 @@ SAME_SIZE = 1.6  # ratio of shoulder widths
 LONGEST_GAP = 2 * FPS  # frames without a body inside a stint
 PASSING_BY, PASSING_SHARE = 10, 0.2  # seconds at a place, and that as a share of the longest stay
 BYSTANDER = 0.7  # of the signer's movement
+SIGNING_SPACE = np.array([-1.5, -1.1, 1.5, 2.1])  # a box in shoulder widths from the nose
+FACE_SPACE = 1.0  # face heights on every side
 
 
 @dataclass
@@ -63,6 +65,18 @@ def bystanders(stints: list[Stint]) -> list[Stint]:
     vigour = np.array([np.median(own[own > MOVING]) if (own > MOVING).any() else 0 for own in seconds])
     kept = lasting & (vigour >= min(BYSTANDER * vigour[lasting].max(), SIGNING))
     return [stint for place, keep in zip(places, kept, strict=True) if not keep for stint in place]
+
+
+def signer_boxes(joints: Joints) -> list[Box | None]:
+    """For each frame, a box that holds still through a stint of the signer, or around a face that has no body."""
+    boxes = np.full((len(joints), 4), np.nan)
+    for stint in find_stints(joints):
+        boxes[stint.first : stint.stop] = np.tile(stint.nose, 2) + SIGNING_SPACE * stint.shoulder_width
+    if not seen(joints.body).any() and seen(joints.face).any():
+        margin = FACE_SPACE * np.nanmedian(np.ptp(joints.face[..., 1], axis=1))
+        low, high = np.nanmin(joints.face, axis=(0, 1)), np.nanmax(joints.face, axis=(0, 1))
+        boxes[seen(joints.face)] = [*(low - margin), *(high + margin)]
+    return [None if np.isnan(box[0]) else tuple(box.clip(0).round().astype(int)) for box in boxes]
 
 
 def _speeds(samples: Joints) -> np.ndarray:

@@ -11,8 +11,11 @@ import numpy as np
 
 from signmine.errors import InputError
 from signmine.signals import FPS
+from signmine.wording import clock
 
 SEEK_MARGINS = (0.0, 2.0, 20.0)  # seconds; some containers land after the time asked for, so aim earlier and earlier
+JUMP = 10.0  # seconds between frames
+JOINABLE = {"mpegts", "mpeg"}  # formats whose clock may jump ahead; in others, a long gap is a still picture
 SEEK_GAP = 10 * FPS  # frames; over a shorter gap, decoding on is cheaper than seeking
 
 
@@ -24,11 +27,13 @@ class Video:
             raise InputError(path, "holds no video")
         self._path, self._container, self._stream = path, container, container.streams.video[0]
         self._stream.codec_context.thread_count = 1  # the workflow spreads pieces over the cores
+        self._origin = self._latest = 0.0
         first = next(self._decode(), None)
         if first is None:
             raise InputError(path, "holds no video frames with a time")
         self._origin = first.time
         self.width, self.height = first.width, first.height
+        self.comment = container.metadata.get("comment", "")
         self._ticks = self._resample(chain([first], self._decode()), 0)
         self._position = 0
 
@@ -54,7 +59,13 @@ class Video:
     def _decode(self) -> Iterator[av.VideoFrame]:
         # Packet by packet, so that an abandoned iterator holds back no frames from the next one.
         while (packet := next(self._container.demux(self._stream), None)) is not None:
-            yield from (frame for frame in packet.decode() if frame.pts is not None)
+            try:
+                frames = [frame for frame in packet.decode() if frame.pts is not None]
+            except av.InvalidDataError as error:
+                raise InputError(self._path, f"is damaged or cut off at {clock(self._latest)}") from error
+            for frame in frames:
+                self._latest = frame.time - self._origin
+                yield frame
             if packet.size == 0:
                 return
 
@@ -72,12 +83,25 @@ class Video:
         """Give each tick the last frame that starts less than half a tick after it."""
         shown = None
         for frame in frames:
+            if shown is not None:
+                self._check_continuity(shown, frame)
             while shown is not None and (frame.time - self._origin) * FPS > tick + 0.499:
                 yield shown
                 tick += 1
             shown = frame
         if shown is not None and (shown.time - self._origin) * FPS > tick - 0.501:
             yield shown
+
+    def _check_continuity(self, before: av.VideoFrame, frame: av.VideoFrame) -> None:
+        """Going on would put all that follows at wrong times or places."""
+        step = frame.time - before.time
+        if step < -1 or (step > JUMP and self._container.format.name in JOINABLE):
+            fault = "its timestamps jump"
+        elif (frame.width, frame.height) != (self.width, self.height):
+            fault = "its resolution changes"
+        else:
+            return
+        raise InputError(self._path, f"{fault} at {clock(before.time - self._origin)}. Encode it again as one stream.")
 
 
 @contextmanager
@@ -90,9 +114,10 @@ def open_video(path: Path) -> Iterator[Video]:
         raise InputError(path, f"can't be read as a video ({error.strerror})") from error
 
 
-def write_video(path: Path, pictures: Iterable[np.ndarray]) -> None:
+def write_video(path: Path, pictures: Iterable[np.ndarray], comment: str = "") -> None:
     """RGB pictures → an H.264 MP4 that browsers play."""
     with av.open(str(path.absolute()), "w", format="mp4") as container:
+        container.metadata["comment"] = comment
         stream = container.add_stream("libx264", rate=FPS, options={"crf": "22", "preset": "veryfast", "threads": "1"})
         for number, picture in enumerate(pictures):
             if not number:

@@ -58,24 +58,25 @@ class Channel:
 class Embedding:
     hands: Channel
     mouth: Channel
+    by_hands: bool  # else the mouth alone is mined
 
     @classmethod
-    def fit(cls, sample: list[Recording]) -> Self:
+    def fit(cls, sample: list[Recording], signer: str) -> Self:
         hands = Channel.fit([describe_hands(recording.joints) for recording in sample], HANDS)
-        return cls(hands, Channel.fit([describe_lips(recording.mouth.sift) for recording in sample], MOUTH))
-
-    @property
-    def has_hands(self) -> bool:
-        return self.hands.window.matrix.size > 0
+        mouth = Channel.fit([describe_lips(recording.mouth.sift) for recording in sample], MOUTH)
+        return cls(hands, mouth, by_hands=signer == "hands")
 
     def __call__(self, recording: Recording) -> tuple[np.ndarray, np.ndarray]:
         """The frames that have a window, and their vectors. A signer whose hands are not up is not signing."""
-        hands = self.hands(describe_hands(recording.joints))
-        mouth = self.mouth(describe_lips(recording.mouth.sift))
-        frames = np.flatnonzero((hands if self.has_hands else mouth).any(1))
-        share = MOUTH_SHARE if hands.size and mouth.size else float(mouth.size > 0)
-        vectors = np.hstack([hands[frames] * (1 - share) ** 0.5, mouth[frames] * share**0.5])
-        return recording.first_frame + frames, vectors
+        vectors = self.mouth(describe_lips(recording.mouth.sift))
+        frames = np.flatnonzero(vectors.any(1))
+        if self.by_hands:
+            hands, share = self.hands(describe_hands(recording.joints)), MOUTH_SHARE if vectors.size else 0.0
+            frames, vectors = (
+                np.flatnonzero(hands.any(1)),
+                np.hstack([hands * (1 - share) ** 0.5, vectors * share**0.5]),
+            )
+        return recording.first_frame + frames, vectors[frames]
 
 
 def describe_lips(sift: np.ndarray) -> np.ndarray:

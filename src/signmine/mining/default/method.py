@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from signmine.mining.bags import Bags, WindowSource, best_of_each, position
+from signmine.mining.bags import FRAME_BITS, Bags, WindowSource, best_of_each, position
 from signmine.mining.default.embedding import Embedding
 from signmine.mining.default.lag import LAG_DOUBT, SCATTER, TYPICAL_LAG, Prototypes, fit_lag
 from signmine.mining.default.search import BAG_SPREADS, Finding, normalisers, search
@@ -50,10 +50,10 @@ class Default:
     chance: float  # evidence that words reach when their mentions are put in the wrong places
 
     @classmethod
-    def learn(cls, sample: list[Recording], language: str) -> Self:
+    def learn(cls, sample: list[Recording], language: str, signer: str) -> Self:
         """Search the sample's commonest words under a broad prior, fit the lags to what is found, and search again."""
         rng = np.random.default_rng(0)
-        embedding = Embedding.fit(sample)
+        embedding = Embedding.fit(sample, signer)
         cues = {recording.name: recording.cues for recording in sample}
         windows = {r.name: Windows(*embedding(r), lag=np.full(len(r.cues), TYPICAL_LAG)) for r in sample}
         background = _draw_background(windows, rng)
@@ -88,11 +88,11 @@ class Default:
         from signmine.mining.misvm import MISVM  # scikit-learn takes a second to import, and only this step needs it
 
         positives = Bags.gather(bags, windows)
-        length = HANDS_WINDOW if self.embedding.has_hands else MOUTH_WINDOW
+        length = HANDS_WINDOW if self.embedding.by_hands else MOUTH_WINDOW
         shortlist, posterior = positives.locate(candidates), candidates["score"].to_numpy()
         index, frames = positives.index[shortlist], positives.frames[shortlist]
         # A sign's probability is spread over the windows that overlap it.
-        keys, running = index * 2**28 + frames, np.append(0, np.cumsum(posterior))
+        keys, running = index << FRAME_BITS | frames, np.append(0, np.cumsum(posterior))
         mass = (
             running[np.searchsorted(keys, keys + length // 2, "right")]
             - running[np.searchsorted(keys, keys - length // 2)]
@@ -144,7 +144,7 @@ def _chance(
     mentions: pd.DataFrame, windows: Mapping[str, Windows], background: Background, rng: np.random.Generator
 ) -> float:
     """Every word gets a best guess, signed or not. Decoys, made of misplaced mentions, show how good it can look."""
-    decoys = mentions.assign(word=rng.permutation(mentions["word"].to_numpy()))
+    decoys = mentions.assign(word=rng.permutation(mentions["word"].to_numpy(copy=True)))
     decoys["time"] += rng.choice([-1, 1], len(decoys)) * rng.uniform(10, 20, len(decoys))
     evidence = []
     for _, own in list(decoys.groupby("word"))[:DECOYS]:

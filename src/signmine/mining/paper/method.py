@@ -29,7 +29,7 @@ class Paper:
     whitening: Whitening
 
     @classmethod
-    def learn(cls, sample: list[Recording], language: str) -> Self:
+    def learn(cls, sample: list[Recording], language: str, signer: str) -> Self:
         places = [hand_places(recording.joints) for recording in sample]
         frames = [gate(place, recording.mouth) for place, recording in zip(places, sample, strict=True)]
         step = sum(map(len, frames)) // WHITENING_WINDOWS + 1
@@ -41,7 +41,7 @@ class Paper:
         frames = gate(places, recording.mouth)
         chunks = np.array_split(frames, len(frames) // CHUNK + 1)
         vectors = [unit(self.whitening(describe(places, recording.mouth.sift, chunk))).astype("f2") for chunk in chunks]
-        return Windows(frames, np.concatenate(vectors), lag=np.zeros(len(recording.cues)))
+        return Windows(frames, np.concatenate(vectors), lag=np.full(len(recording.cues), np.nan))
 
     def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
         """From the start of the previous cue to the end of the next (section 4.1). Negative ones lack the word."""

@@ -1,0 +1,14 @@
+"""Numbers and other programs' output, as they appear in messages and pages."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+def last_line(output: str) -> str:
+    return output.strip().rpartition("\n")[2]
