@@ -67,6 +67,19 @@ class Scenes:
     def moved(self) -> Scene:
         return self.inset((9, 3, RIGHT), (9, 3, LEFT), (9, 5, RIGHT))
 
+    def mirrored(self) -> Scene:
+        """A right-handed signer, and then a left-handed one in the same place."""
+        for frame, (picture, person) in enumerate(
+            zip(islice(self.talking_heads(), 20 * FPS), loop(*self.clips[2:]), strict=False)
+        ):
+            yield paste(picture, person if frame < 10 * FPS else person[:, ::-1], RIGHT), RIGHT
+
+    def region(self) -> Scene:
+        """Two people sign at once, and the config names the smaller one's corner."""
+        other = loop(*self.clips[3:])
+        for picture, corner in self.inset((20, 1, RIGHT)):
+            yield paste(picture, next(other), (100, 40), 500), corner
+
     def overlaid(self) -> Scene:
         """No frame around the signer. Behind are talking heads in turn with larger people whose hands move."""
         heads, people, signer = self.talking_heads(), loop(self.data / "tv-signs.mp4"), loop(*self.clips[1:])
@@ -96,7 +109,8 @@ def score(name: str, scene: Callable[[], Scene], scratch: Path) -> dict[str, obj
             corners.append(corner or (np.nan, np.nan))
             yield picture
 
-    cost = extract(encode(scratch / f"{name}.mp4", pictures()), scratch / name)
+    settings = ["region: [0.68, 0.45, 1, 1]"] if name == "region" else []
+    cost = extract(encode(scratch / f"{name}.mp4", pictures()), scratch / name, settings=settings)
     joints = tables.read_joints(scratch / name / "broadcasts" / "video" / "joints.parquet")
     signed, inside = seen(np.array(corners)), (joints.body[:, Body.NOSE] - corners) / INSET
     right = ((inside > 0) & (inside < 1)).all(1) & (joints.shoulder_width() < INSET / 2)
@@ -105,7 +119,7 @@ def score(name: str, scene: Callable[[], Scene], scratch: Path) -> dict[str, obj
 
 
 def main() -> None:
-    cases = ["absent", "replaced", "moved", "overlaid", "presenter"]
+    cases = ["absent", "replaced", "moved", "mirrored", "region", "overlaid", "presenter"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder of the test recordings")
     parser.add_argument("--cases", nargs="+", choices=cases, default=cases)

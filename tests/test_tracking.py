@@ -70,6 +70,13 @@ def test_hands_that_cross_keep_their_sides(tmp_path, models):
     assert not (own > other).any()
 
 
+def test_hands_below_the_picture_are_not_made_up(shared_data, models):
+    for video in sorted((shared_data / "continuous").glob("*.mp4"))[:2]:
+        hands = extract(video, models)[0].hands.reshape(-1, 21, 3)
+        assert seen(hands).mean() > 0.3
+        assert ((hands[..., 1] > 720).mean(1) < 0.7).all()
+
+
 def test_a_speaker_is_followed_only_on_request(shared_data, models):
     video = shared_data / "speakers.mp4"
     joints, mouth = extract(video, models, stop=150)

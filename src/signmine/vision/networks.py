@@ -112,7 +112,15 @@ class Networks:
         if present[0] < 0.5:
             return None
         points = values.reshape(-1, 3) / self._hand.side
-        return np.column_stack([region.to_picture(points[:, :2]), points[:, 2] * region.size / HAND_DEPTH_SCALE])
+        flat = region.to_picture(points[:, :2])
+        if not self.in_view(picture, flat):  # the network would make up the fingers of a hand beyond the edge
+            return None
+        return np.column_stack([flat, points[:, 2] * region.size / HAND_DEPTH_SCALE])
+
+    def in_view(self, picture: np.ndarray, points: np.ndarray) -> bool:
+        """Whether most of the points are inside the picture, or the box."""
+        box = self._bounds(picture)
+        return bool(((points >= box[:2]) & (points < box[2:])).all(1).mean() > 0.5)
 
     def mesh(self, picture: np.ndarray, region: Region) -> np.ndarray | None:
         values, logit = self._mesh(picture, region)
@@ -120,13 +128,16 @@ class Networks:
 
     def faces(self, picture: np.ndarray, regions: list[Region] | None = None) -> list[Region]:
         """A region for the mesh network around each face, surest first. By default the whole picture is searched."""
-        regions = regions or _tiles(self._box or (0, 0, picture.shape[1], picture.shape[0]))
+        regions = regions or _tiles(self._bounds(picture))
         found = [face for region in regions for face in self._detect(picture, region)]
         faces: list[Region] = []
         for _, face in sorted(found, key=lambda scored: -scored[0]):
             if all(length(face.centre - kept.centre) > max(face.size, kept.size) / 3 for kept in faces):
                 faces.append(face)
         return faces
+
+    def _bounds(self, picture: np.ndarray) -> Box:
+        return self._box or (0, 0, picture.shape[1], picture.shape[0])
 
     def _detect(self, picture: np.ndarray, region: Region) -> list[tuple[float, Region]]:
         values, logits = self._detector(picture, region)

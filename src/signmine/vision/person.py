@@ -33,6 +33,7 @@ WRIST_IN_VIEW = 0.2  # probability; low, because the hand network has the last w
 SEARCHES = [(0.9, True), (0.8, False), (1.2, True)]
 BODY_POINT_IN_VIEW = 0.5
 STRAY_HAND = 0.5  # shoulder widths from its arm's wrist, beyond which a tracked hand is looked for afresh
+ALONG_FOREARM = 0.4  # distance to the middle of the forearm, over that to the knuckles
 WRONG_ARM = 0.15  # shoulder widths by which a hand must be nearer the other arm's wrist to be given up
 HEAD_REACH = 1.5  # face regions; a head further than this from where it was belongs to someone else
 HEAD_JUMP = 0.2  # face regions between key frames; more is a cut, across which nothing is interpolated
@@ -88,7 +89,7 @@ class PersonTracker:
     def shows_a_wrist(self, picture: Picture) -> bool:
         """A cheap first test of someone who might be signing."""
         pose = self._own_pose(picture.rgb, regions.below_face(self.head), self.head)
-        return pose is not None and any(_wrist_in_view(picture.rgb, pose, side) for side in SIDES)
+        return pose is not None and any(self._wrist_in_view(picture.rgb, pose, side) for side in SIDES)
 
     def _key_frame(self, key: Picture, between: Picture | None) -> tuple[Hands, np.ndarray | None]:
         picture = key.rgb
@@ -157,17 +158,21 @@ class PersonTracker:
         hand, width = hands[side], length(np.subtract(*pose.points[POSE_SHOULDERS]))
         if hand is not None:
             own, other = (_wrist_distance(hand, pose, s) for s in (side, 1 - side))
-            if own < min(STRAY_HAND * width, other + (0 if same_hand(*hands) else WRONG_ARM * width)):
+            if _on_arm(hand, pose, side, width) and own < other + (0 if same_hand(*hands) else WRONG_ARM * width):
                 return hand
-        if not _wrist_in_view(picture, pose, side):
+        if not self._wrist_in_view(picture, pose, side):
             return None
         wrist, index, pinky = pose.points[POSE_HANDS[side]]
         for size, recrop in SEARCHES if _raised(pose, side) else SEARCHES[:1]:
             region = regions.beyond_wrist(wrist, index, pinky, size * width)
             found = self._networks.hand(picture, self._networks.recrop_hand(picture, region) if recrop else region)
-            if found is not None and _wrist_distance(found, pose, side) < STRAY_HAND * width:
+            if found is not None and _on_arm(found, pose, side, width):
                 return found
         return None
+
+    def _wrist_in_view(self, picture: np.ndarray, pose: Pose, side: int) -> bool:
+        points = POSE_HANDS[side]
+        return pose.visible[points[0]] > WRIST_IN_VIEW and self._networks.in_view(picture, pose.points[points])
 
     def _check_face(self, picture: np.ndarray, pose: Pose, face: np.ndarray | None) -> np.ndarray | None:
         nose = pose.points[POSE_NOSE]
@@ -191,9 +196,12 @@ class PersonTracker:
         return joints
 
 
-def _wrist_in_view(picture: np.ndarray, pose: Pose, side: int) -> bool:
-    height = len(picture)
-    return bool(pose.visible[POSE_HANDS[side][0]] > WRIST_IN_VIEW and pose.points[POSE_HANDS[side], 1].min() < height)
+def _on_arm(hand: np.ndarray, pose: Pose, side: int, width: float) -> bool:
+    """At the end of the arm, and not along it: the network can take a bare forearm for a hand."""
+    wrist, index, pinky = pose.points[POSE_HANDS[side]]
+    centre, forearm = hand[:, :2].mean(0), (wrist + pose.points[POSE_ELBOWS[side]]) / 2
+    along = length(centre - forearm) < ALONG_FOREARM * length(centre - (index + pinky) / 2)
+    return _wrist_distance(hand, pose, side) < STRAY_HAND * width and not along
 
 
 def _raised(pose: Pose, side: int) -> bool:
