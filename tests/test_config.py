@@ -11,7 +11,7 @@ def test_the_schema_and_the_defaults_have_the_same_keys():
 
 
 def test_the_command_line_goes_over_the_file_and_the_file_over_the_defaults(tmp_path):
-    (tmp_path / "c.yaml").write_text("signer: face\nlanguage: de\n")
+    (tmp_path / "c.yaml").write_text("Signer: FACE\nlanguage: de\n")
     config = load_config(tmp_path / "c.yaml", {"language": "fr"})
     assert (config["signer"], config["language"], config["preset"]) == ("face", "fr", "default")
 

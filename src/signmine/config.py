@@ -33,8 +33,10 @@ def read_config(path: Path) -> Config:
         raise InputError(path, f"is not valid YAML{f' at line {mark.line + 1}' if mark else ''}: {problem}") from error
     if not isinstance(config, dict | None):
         raise InputError(path, "must hold lines of the form `key: value`")
-    check_config(config or {}, path)
-    return config or {}
+    config = {str(key).lower(): value for key, value in (config or {}).items()}
+    config |= {key: value.lower() for key, value in config.items() if isinstance(value, str) and key not in PATHS}
+    check_config(config, path)
+    return config
 
 
 def check_config(config: Config, source: Path | str) -> None:
