@@ -1,6 +1,5 @@
 """What the benchmarks share: running a command under measurement, and making test videos."""
 
-import os
 import subprocess
 import sys
 import time
@@ -12,6 +11,15 @@ import av
 import numpy as np
 import pandas as pd
 
+# A child starts with its parent's peak memory on its record, so a small process stands between.
+METER = """
+import resource, subprocess, sys
+status = subprocess.run(sys.argv[1:]).returncode
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print("", usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status)
+"""
+
 
 @dataclass
 class Cost:
@@ -22,12 +30,11 @@ class Cost:
 
 def measure(command: Sequence[object]) -> Cost:
     start = time.monotonic()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{output[-2000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss / 1024)
+    result = subprocess.run([sys.executable, "-c", METER, *map(str, command)], capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(f"{command} failed:\n{result.stderr[-2000:]}")
+    cpu, kilobytes = map(float, result.stdout.split()[-2:])
+    return Cost(cpu, time.monotonic() - start, kilobytes / 1024)
 
 
 def signmine(*arguments: object) -> Cost:
