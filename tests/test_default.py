@@ -7,11 +7,13 @@ from makers import bags_of, joints_of, recording_of, truth_of
 
 from signmine.demo.programme import compose
 from signmine.lexicon.evaluation import found_signs
+from signmine.mining.default.borders import fit_extent
 from signmine.mining.default.hands import describe_hands
 from signmine.mining.default.method import Default
 from signmine.mining.default.search import search
 from signmine.mining.method import SAMPLE_FRAMES, choose_sample, load_model, save_model
 from signmine.mining.whitening import unit
+from signmine.mining.windows import Windows
 from signmine.signals import FPS, Joints
 from signmine.text.vocabulary import find_mentions
 
@@ -78,6 +80,16 @@ def test_handedness_is_told_for_each_stretch(programmes):
     left = Joints(right.body, right.hands[:, ::-1] * [-1, 1, 1], right.face)
     features = describe_hands(Joints.join([right, left, right])).reshape(3, len(right), -1)[:, 200:-200]
     np.testing.assert_allclose(features[1], features[0], atol=2e-3)
+
+
+def test_a_signs_extent_is_where_its_instances_are_alike():
+    rng = np.random.default_rng(0)
+    vectors, matched = unit(rng.normal(size=(600, 64))), np.array([100, 250, 400, 590])
+    sign = unit(rng.normal(size=(12, 64)))
+    for frame in matched:
+        vectors[frame - 3 : frame + 9] = sign
+    windows = Windows(np.arange(600), vectors, np.zeros(0))
+    assert fit_extent(np.array(["a"] * 4), matched, np.ones(4), lambda _: windows) == range(-3, 9)
 
 
 def test_a_window_that_many_bags_share_is_no_evidence():

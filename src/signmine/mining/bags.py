@@ -57,15 +57,18 @@ class Bags:
         wanted = candidates["bag"].to_numpy(np.int64) << FRAME_BITS | candidates["frame"].to_numpy(np.int64)
         return np.searchsorted(keys, wanted)
 
-    def matches(self, windows: np.ndarray, confidence: np.ndarray, length: int) -> pd.DataFrame:
-        """These windows as rows of `tables.MATCHES`. Where bags overlap and chose one sign, the surest keeps it."""
+    def matches(self, windows: np.ndarray, confidence: np.ndarray, extent: range) -> pd.DataFrame:
+        """These windows as rows of `tables.MATCHES`. `extent` is counted from a window's middle frame.
+
+        Where bags overlap and chose one sign, the surest keeps it.
+        """
         kept: list[int] = []
         for i in np.argsort(-confidence, kind="stable"):
-            if not (np.abs(self.positions[windows[kept]] - self.positions[windows[i]]) < 0.75 * length).any():
+            if not (np.abs(self.positions[windows[kept]] - self.positions[windows[i]]) < 0.75 * len(extent)).any():
                 kept.append(int(i))
-        first = self.frames[windows[kept]] - length // 2
+        first = self.frames[windows[kept]] + extent.start
         rows = self.table.loc[self.index[windows[kept]], ["broadcast", "cue"]]
-        return rows.assign(first=first.clip(0), stop=first + length, confidence=confidence[kept])
+        return rows.assign(first=first.clip(0), stop=first + len(extent), confidence=confidence[kept])
 
 
 def position(broadcast: str, frames: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from signmine.mining.bags import FRAME_BITS, Bags, WindowSource, best_of_each, position
+from signmine.mining.default.borders import MOUTHED, fit_extent
 from signmine.mining.default.embedding import Embedding
 from signmine.mining.default.lag import LAG_DOUBT, SCATTER, TYPICAL_LAG, Prototypes, fit_lag
 from signmine.mining.default.search import BAG_SPREADS, Finding, normalisers, search
@@ -25,8 +26,8 @@ CHANCE_QUANTILE = 0.9
 WORD_ORDER = 0.2  # of a cue's length, by which a sign strays because the two languages order words differently
 SHORTLISTED = 0.002  # posterior of a window
 SIGNED_BAG, KEPT = 0.5, 0.35  # posterior of a bag that trains the MI-SVM, and of an instance that is reported
-HANDS_WINDOW, MOUTH_WINDOW = 13, 9  # frames of an instance; a mouthed word is shorter than a sign
-SVM_C = 10.0
+SAME_SIGN = 6  # frames; windows this close share the probability of one instance
+SVM_C = 100.0  # accuracy hardly depends on it, and lower values train more slowly
 
 
 @dataclass
@@ -88,14 +89,12 @@ class Default:
         from signmine.mining.misvm import MISVM  # scikit-learn takes a second to import, and only this step needs it
 
         positives = Bags.gather(bags, windows)
-        length = HANDS_WINDOW if self.embedding.by_hands else MOUTH_WINDOW
         shortlist, posterior = positives.locate(candidates), candidates["score"].to_numpy()
         index, frames = positives.index[shortlist], positives.frames[shortlist]
         # A sign's probability is spread over the windows that overlap it.
         keys, running = index << FRAME_BITS | frames, np.append(0, np.cumsum(posterior))
         mass = (
-            running[np.searchsorted(keys, keys + length // 2, "right")]
-            - running[np.searchsorted(keys, keys - length // 2)]
+            running[np.searchsorted(keys, keys + SAME_SIGN, "right")] - running[np.searchsorted(keys, keys - SAME_SIGN)]
         )
         signed = mass > SIGNED_BAG
         if not signed.any():
@@ -104,9 +103,10 @@ class Default:
         svm = MISVM(SVM_C).fit(vectors[signed], index[signed], self.background.outside(positives), posterior[signed])
         kept = np.flatnonzero(mass > KEPT)
         best = kept[best_of_each(svm.decision_function(vectors[kept]), index[kept])]
-        return positives.matches(
-            shortlist[best], mass[best].clip(max=1) * candidates["belief"].to_numpy()[best], length
-        )
+        chosen, chances = shortlist[best], mass[best].clip(max=1)
+        broadcasts = positives.column("broadcast")[chosen]
+        extent = fit_extent(broadcasts, frames[best], chances, windows) if self.embedding.by_hands else MOUTHED
+        return positives.matches(chosen, chances * candidates["belief"].to_numpy()[best], extent)
 
 
 def _positive_bags(mentions: pd.DataFrame, windows: WindowSource, scatter: float) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from signmine.mining.bags import Bags, WindowSource
 from signmine.mining.method import Recording
-from signmine.mining.paper.features import WINDOW, describe, gate, hand_places
+from signmine.mining.paper.features import OFFSETS, WINDOW, describe, gate, hand_places
 from signmine.mining.paper.search import auc_scores
 from signmine.mining.whitening import Whitening, unit
 from signmine.mining.windows import Windows
@@ -73,7 +73,7 @@ class Paper:
         vectors, scores = positives.vectors[shortlist], candidates["score"].to_numpy()
         svm = MISVM(SVM_C).fit(vectors, positives.index[shortlist], negatives.vectors[distinct], scores)
         margins = svm.decision_function(vectors[svm.witnesses_])
-        return positives.matches(shortlist[svm.witnesses_][margins > 0], expit(margins[margins > 0]), WINDOW)
+        return positives.matches(shortlist[svm.witnesses_][margins > 0], expit(margins[margins > 0]), OFFSETS)
 
 
 def _spans(cues: pd.DataFrame) -> np.ndarray:
