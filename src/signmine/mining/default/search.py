@@ -21,7 +21,7 @@ EXEMPLARS = 600  # windows tried as prototypes
 EXEMPLAR_STEP = 3  # frames; closer windows are nearly the same
 VOTERS = 60  # bags that judge the exemplars; keeps the cost of a frequent word in proportion to its mentions
 STARTS = 4
-REFINEMENTS = 4
+REFINEMENTS = 8
 
 
 @dataclass
