@@ -46,15 +46,11 @@ def holistic(
         if region:
             boxes: Iterator[Box | None] = repeat(to_box(region, opened.width, opened.height))
         else:
-            tracker, progress = (
-                Tracker(fetch_models(workspace.models), signer, bf16=bf16),
-                _progress("Finding the signer in", broadcast, piece, pieces),
-            )
+            tracker = Tracker(fetch_models(workspace.models), signer, bf16=bf16)
+            progress = _progress("Finding the signer in", broadcast, piece, pieces)
             boxes = iter(signer_boxes(tracker.track(workspace.find(video), start, stop, progress)[0]))
-        progress, total = (
-            _progress("Running Holistic on", broadcast, piece, pieces),
-            (stop or round(opened.seconds() * FPS)) - start,
-        )
+        progress = _progress("Running Holistic on", broadcast, piece, pieces)
+        total = (stop or round(opened.seconds() * FPS)) - start
 
         def pictures() -> Iterator[tuple[Picture, Box | None]]:
             for done, (frame, box) in enumerate(zip(opened.frames(start, stop), boxes, strict=False)):
@@ -105,11 +101,10 @@ def extract(workspace: Workspace, broadcast: str, pieces: int, searched: bool) -
     """Where the signer was `searched` for, those who turn out to be bystanders are taken out."""
     results = workspace.results
     paths = [results.piece_joints(broadcast, piece) for piece in range(pieces)]
-    starts = [piece_frames(piece, pieces)[0] for piece in range(pieces) if searched]
     stints = [
         stint
-        for path, start in zip(paths, starts, strict=False)
-        for stint in find_stints(tables.read_joints(path), start)
+        for piece, path in enumerate(paths if searched else [])
+        for stint in find_stints(tables.read_joints(path), piece_frames(piece, pieces)[0])
     ]
     erased = [(stint.first, stint.stop) for stint in bystanders(stints)]
     tables.concatenate(paths, results.joints(broadcast), tables.JOINTS, erased)

@@ -41,7 +41,7 @@ def holistic_python(given: Path | None = None) -> Path:
     advice = f"Install {REQUIREMENTS} under Python 3.11 or 3.12, and name that Python as holistic_python."
     if sys.version_info[:2] > NEWEST_PYTHON:
         raise InputError("tracker: holistic", f"mediapipe 0.10.21 does not run on this Python. {advice}")
-    log.info("Installing mediapipe into %s (1 GB, once)", folder)
+    log.info("Installing mediapipe into %s (about 1 GB, once)", folder)
     for command in (
         [sys.executable, "-m", "venv", "--clear", folder],
         [python, "-m", "pip", "install", "-r", REQUIREMENTS],

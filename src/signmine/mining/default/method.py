@@ -93,9 +93,8 @@ class Default:
         index, frames = positives.index[shortlist], positives.frames[shortlist]
         # A sign's probability is spread over the windows that overlap it.
         keys, running = index << FRAME_BITS | frames, np.append(0, np.cumsum(posterior))
-        mass = (
-            running[np.searchsorted(keys, keys + SAME_SIGN, "right")] - running[np.searchsorted(keys, keys - SAME_SIGN)]
-        )
+        first, stop = np.searchsorted(keys, [keys - SAME_SIGN, keys + SAME_SIGN + 1])
+        mass = running[stop] - running[first]
         signed = mass > SIGNED_BAG
         if not signed.any():
             return pd.DataFrame()
