@@ -34,19 +34,17 @@ def pages(workspace: Workspace, corpus: str, clips_per_word: int) -> None:
 
     log.info("Writing the report")
     results = workspace.results
+    listings = {broadcast: Path(results.clip_list(broadcast)) for broadcast in workspace.names(corpus)}
     clip_of: dict[tuple[str, float, float], Path] = {}
-    for broadcast in workspace.names(corpus):
-        listing = Path(results.clip_list(broadcast))
+    for broadcast, listing in listings.items():
         clip_of |= {
             (broadcast, start, end): listing.parent / name for start, end, name in json.loads(listing.read_text())
         }
     shown = _shown(workspace, clips_per_word)
     shown["clip"] = [clip_of[key] for key in zip(shown["broadcast"], shown["start"], shown["end"], strict=True)]
     words = tables.read_frame(results.words, tables.WORDS)
-    write_pages(Path(results.index), Path(results.word_pages), words, shown, len(workspace.names(corpus)))
-    remove_other_clips(
-        Path(results.clips), {Path(results.clip_list(broadcast)).parent for broadcast in workspace.names(corpus)}
-    )
+    write_pages(Path(results.index), Path(results.word_pages), words, shown, len(listings))
+    remove_other_clips(Path(results.clips), {listing.parent for listing in listings.values()})
 
 
 def _shown(workspace: Workspace, clips_per_word: int) -> pd.DataFrame:

@@ -33,11 +33,13 @@ def plan(
     results, stems = workspace.results, preset == "paper"
     all_cues = {name: tables.read_frame(results.cues(name), tables.CUES) for name in workspace.names(corpus)}
     sentences = (forms for table in all_cues.values() for forms in table["forms"])
-    if not workspace.words and not stop_words(language):
-        log.warning("warning: there is no list of function words for %r, so they are mined too. See --words.", language)
     if workspace.words:
         vocabulary = listed_words(sentences, language, stems, read_word_list(workspace.words))
     else:
+        if not stop_words(language):
+            log.warning(
+                "warning: there is no list of function words for %r, so they are mined too. See --words.", language
+            )
         vocabulary = frequent_words(sentences, language, stems, vocabulary_size, min_mentions)
     mentions = find_mentions(all_cues, vocabulary)
     counts = mentions["word"].value_counts().reindex(list(vocabulary), fill_value=0)
@@ -48,7 +50,7 @@ def plan(
         tables.write(results.mentions(batch), tables.MENTIONS, own)
     log.info(
         "Read the subtitles of %s: %s to mine",
-        counted(len(workspace.names(corpus)), "broadcast"),
+        counted(len(all_cues), "broadcast"),
         counted(len(batch_of), "word"),
     )
 

@@ -75,11 +75,16 @@ def find_near(networks: Networks, picture: Picture, neighbour: np.ndarray) -> np
 def same_hand(left: np.ndarray | None, right: np.ndarray | None) -> bool:
     if left is None or right is None:
         return False
-    return bool(np.hypot(*(left - right).T[:2]).mean() < SAME_HAND * length(np.ptp(left[:, :2], axis=0)))
+    return bool(_distance(left, right) < SAME_HAND * length(np.ptp(left[:, :2], axis=0)))
+
+
+def _distance(one: np.ndarray, other: np.ndarray) -> np.floating:
+    """The mean distance in the picture between the points of two hands."""
+    return np.hypot(*(one - other).T[:2]).mean()
 
 
 def _stride(before: np.ndarray, after: np.ndarray) -> float:
-    return float(np.hypot(*(after - before).T[:2]).mean() / regions.around_hand(after).size)
+    return float(_distance(after, before) / regions.around_hand(after).size)
 
 
 def _glance(picture: Picture, region: Region) -> np.ndarray:
