@@ -23,6 +23,7 @@ min_mentions: 5
 
 # default: hand shape, likelihood search and a fitted lag.
 # paper: Pfister et al. (2013) as published. It is far less accurate, and is here as a baseline.
+# paper-no-gate, paper-no-search: that paper's two ablations.
 preset: default
 
 # hands: the signer is the person whose hands move.

@@ -52,12 +52,20 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--out", metavar="DIR", help="results folder (default: results)")
     run.add_argument("--words", metavar="FILE", help="one word on each line (default: the 1,000 most frequent)")
     run.add_argument("--language", metavar="CODE", type=str.lower, help="of the subtitles (default: en)")
-    run.add_argument("--preset", choices=["default", "paper"], help="paper is the published method, as a baseline")
+    run.add_argument("--preset", metavar="NAME", help="default, or paper for the published method as a baseline")
     run.add_argument("--refit", action="store_true", help="learn the corpus model and mine every word again")
     run.add_argument("--until", metavar="RULE", nargs="+", default=[], help="stop early, at extract or instances")
 
     demo = command(commands, "demo", _demo, "draw a small subtitled programme with invented signs, and mine it")
     demo.add_argument("--out", metavar="DIR", type=Path, default="signmine-demo", help="(default: %(default)s)")
+
+    evaluate = command(commands, "evaluate", _evaluate, "measure a run against signs whose times are known")
+    evaluate.add_argument("results", metavar="RESULTS", type=Path)
+    evaluate.add_argument(
+        "truth", metavar="TRUTH", type=Path, help="CSV with word, broadcast, start, end; or an .eaf file, or a folder"
+    )
+    evaluate.add_argument("--tier", action="append", default=[], help="of the ELAN files; repeatable (default: all)")
+    evaluate.add_argument("--out", metavar="FILE", type=Path, help="write each word's figures to this CSV file")
 
     preview = command(commands, "preview", _preview, "draw the signer's region, joints and mouthing on a short clip")
     preview.add_argument("video", metavar="VIDEO", type=Path)
@@ -91,6 +99,13 @@ def _demo(args: argparse.Namespace) -> int:
     from signmine.demo.run import run_demo
 
     return run_demo(args.out, args.cores)
+
+
+def _evaluate(args: argparse.Namespace) -> int:
+    from signmine.commands.evaluate import print_evaluation
+
+    print_evaluation(args.results, args.truth, args.tier, args.out)
+    return 0
 
 
 def _preview(args: argparse.Namespace) -> int:

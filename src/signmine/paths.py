@@ -3,6 +3,7 @@
 Paths are strings, so that the rules can pass wildcards such as "{broadcast}" in place of names.
 """
 
+import json
 from pathlib import Path
 
 MARKER = ".signmine"  # in each folder whose TOP_LEVEL is signmine's to overwrite
@@ -15,6 +16,7 @@ TOP_LEVEL = [
     "report",
     "instances.csv",
     "instances.parquet",
+    "classifiers.parquet",
     "words.csv",
     "broadcasts.csv",
 ]
@@ -27,6 +29,7 @@ class Results:
         self.settings = self._path(SETTINGS)
         self.instances = self._path("instances.parquet")
         self.instances_csv = self._path("instances.csv")
+        self.classifiers = self._path("classifiers.parquet")
         self.words_csv = self._path("words.csv")
         self.broadcasts_csv = self._path("broadcasts.csv")
         self.tables = self._path("broadcasts")
@@ -38,6 +41,8 @@ class Results:
         self.plan = self._path("work/plan")
         self.vocabulary = self._path("work/plan/vocabulary.parquet")
         self.model = self._path("work/model.npz")
+        self.verdict = self._path("work/verdict.json")
+        self.names = self._path("work/broadcasts.json")
         self.words = self._path("work/words.parquet")
 
     def cues(self, broadcast: str) -> str:
@@ -55,6 +60,10 @@ class Results:
     def broadcast_list(self, digest: str) -> str:
         return self._path(f".snakemake/broadcasts-{digest}.json")
 
+    def last_broadcasts(self) -> list[str]:
+        """The names of the last run's broadcasts. Tables of earlier ones may still lie in the folder."""
+        return json.loads(Path(self.names).read_text())
+
     def models_note(self, tracker: str) -> str:
         return self._path(f"work/models/{tracker}.fetched")
 
@@ -64,8 +73,8 @@ class Results:
     def piece_mouth(self, broadcast: str, piece: int | str) -> str:
         return self._path(f"work/pieces/{broadcast}.{piece}.mouth.parquet")
 
-    def windows(self, broadcast: str) -> list[str]:
-        return [self._path(f"work/windows/{broadcast}.{part}.npy") for part in ("frames", "vectors", "lag")]
+    def windows(self, broadcast: str) -> str:
+        return self._path(f"work/windows/{broadcast}.tensors")
 
     def batches(self) -> list[str]:
         """Those of the present plan, whose folder is made afresh each time."""
@@ -82,6 +91,9 @@ class Results:
 
     def matches(self, batch: str) -> str:
         return self._path(f"work/matches/{batch}.parquet")
+
+    def batch_classifiers(self, batch: str) -> str:
+        return self._path(f"work/classifiers/{batch}.parquet")
 
     def clip_list(self, broadcast: str) -> str:
         return f"{self.clips}/{broadcast}/clips.json"

@@ -37,3 +37,10 @@ def stack(values: np.ndarray, frames: np.ndarray, offsets: Sequence[int] | np.nd
     around = values[wanted.clip(0, len(values) - 1)]
     around[(wanted < 0) | (wanted >= len(values))] = np.nan
     return around
+
+
+def running_sum(values: np.ndarray) -> np.ndarray:
+    """With a row of zeros first, so that `sums[stop] - sums[first]` is the sum of a range. `values` has no NaN."""
+    sums = np.zeros((len(values) + 1, *values.shape[1:]))
+    np.cumsum(values, axis=0, out=sums[1:])
+    return sums

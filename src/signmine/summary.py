@@ -1,6 +1,7 @@
 """The lines that close a run."""
 
 import csv
+import json
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -9,6 +10,10 @@ from signmine.paths import Results
 from signmine.wording import counted
 
 NAMED = 5  # broadcasts in one line
+MISMATCH = (
+    "The subtitles and the signing don't seem to match: words do little better than decoys put in the wrong cues. "
+    "Check that each subtitle file belongs to its video and lies within 10 s of it, or add broadcasts."
+)
 
 
 def summarise(results: Results, until: Collection[str] = ()) -> str:
@@ -26,6 +31,8 @@ def summarise(results: Results, until: Collection[str] = ()) -> str:
     if empty := [row["broadcast"] for row in broadcasts if not float(row["searched_seconds"])]:
         more = f" and {len(empty) - NAMED} more" if len(empty) > NAMED else ""
         lines.append(f"No signing was seen in {', '.join(empty[:NAMED])}{more}.")
+    if json.loads(Path(results.verdict).read_text())["mismatched"]:
+        lines.append(MISMATCH)
     instances = sum(int(row["instances"]) for row in words)
     lines.append(f"{counted(instances, 'instance')}: {Path(results.instances_csv).resolve()}")
     if reported and Path(results.index).exists():

@@ -30,30 +30,51 @@ CUES = _schema("cues/1", start=_seconds, end=_seconds, text=_text, forms=pa.list
 JOINTS = _schema("joints/1", time=_seconds, body=_points, left_hand=_points, right_hand=_points, face=_points)
 MOUTH = _schema("mouth/1", time=_seconds, openness=pa.float32(), mouthing=pa.float32(), sift=pa.list_(pa.uint8()))
 
-# Between the mining rules. `bag` numbers a word's bags, and `first`, `stop` and `frame` count frames.
+# Between the mining rules. `first` and `stop` count frames. A mention is `tokens` forms long, and `token` counts those
+# before it in its broadcast. `bag` numbers a word's bags, and `window` is a row of the broadcast's windows.
+_where = {"broadcast": _text, "cue": _count}
+_span = {"first": _count, "stop": _count}
 VOCABULARY = _schema("vocabulary/1", word=_text, forms=pa.list_(_text), mentions=_count)
-MENTIONS = _schema("mentions/1", word=_text, broadcast=_text, cue=_count, time=_seconds, cue_length=_seconds)
-BAGS = _schema(
-    "bags/1", word=_text, bag=_count, positive=pa.bool_(), broadcast=_text, cue=_count, first=_count, stop=_count
+MENTIONS = _schema("mentions/2", word=_text, **_where, token=_count, tokens=_count, companion=_text)
+BAGS = _schema("bags/2", word=_text, bag=_count, positive=pa.bool_(), **_where, token=_count, tokens=_count, **_span)
+CANDIDATES = _schema(
+    "candidates/2",
+    word=_text,
+    bag=_count,
+    **_where,
+    window=_count,
+    **_span,
+    variant=_count,
+    score=_score,
+    belief=_score,
 )
-CANDIDATES = _schema("candidates/1", word=_text, bag=_count, frame=_count, score=_score, belief=_score)
-MATCHES = _schema("matches/1", word=_text, broadcast=_text, cue=_count, first=_count, stop=_count, confidence=_score)
+MATCHES = _schema("matches/2", word=_text, **_where, **_span, confidence=_score, variant=_count, typical=pa.bool_())
 
+CLASSIFIERS = _schema("classifiers/1", word=_text, variant=_count, weights=_points, bias=_score, prototype=_points)
 INSTANCES = _schema(
-    "instances/1",
+    "instances/2",
     word=_text,
     broadcast=_text,
     start=_seconds,
     end=_seconds,
     confidence=_score,
     variant=_count,
+    typical=pa.bool_(),
     subtitle=_text,
 )
 BROADCASTS = _schema(
     "broadcasts/1", broadcast=_text, seconds=_seconds, searched_seconds=_seconds, lag=_seconds, instances=_count
 )
 WORDS = _schema(
-    "words/1", word=_text, mentions=_count, instances=_count, variants=_count, status=_text, reason=_text, forms=_text
+    "words/2",
+    word=_text,
+    mentions=_count,
+    instances=_count,
+    variants=_count,
+    status=_text,
+    reason=_text,
+    linked=_text,
+    forms=_text,
 )
 
 

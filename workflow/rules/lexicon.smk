@@ -2,11 +2,13 @@ rule instances:
     """Gather the batches into the lexicon."""
     input:
         each_batch(results.matches),
+        each_batch(results.batch_classifiers),
         each_broadcast(results.windows),
         results.plan,
     output:
         results.instances,
         results.words,
+        results.classifiers,
         results.instances_csv,
         results.words_csv,
         results.broadcasts_csv,

@@ -6,6 +6,7 @@ rule learn:
         each_broadcast(results.mouth),
     output:
         results.model,
+        results.verdict,
     log:
         results.log("learn"),
     params:
@@ -15,14 +16,14 @@ rule learn:
 
 
 rule embed:
-    """Turn a broadcast into window vectors, and fit its lag."""
+    """Turn a broadcast into window vectors, and fit its subtitles to them."""
     input:
         results.model,
         results.cues("{broadcast}"),
         results.joints("{broadcast}"),
         results.mouth("{broadcast}"),
     output:
-        *results.windows("{broadcast}"),
+        results.windows("{broadcast}"),
     log:
         results.log("embed", "{broadcast}"),
     params:
@@ -72,6 +73,7 @@ rule misvm:
         results.candidates("{batch}"),
     output:
         results.matches("{batch}"),
+        results.batch_classifiers("{batch}"),
     log:
         results.log("misvm", "{batch}"),
     params:

@@ -23,10 +23,10 @@ checkpoint plan:
         job=job(
             "plan",
             "language",
-            "preset",
             "vocabulary_size",
             "min_mentions",
             "batches",
+            stems=config["preset"] != "default",
             corpus=corpus,
             word_list=word_list,
         ),

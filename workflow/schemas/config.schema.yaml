@@ -10,7 +10,9 @@ properties:
   words: {type: [string, "null"], minLength: 1, description: "the path of a file with one word on each line, or null"}
   vocabulary_size: {type: integer, minimum: 1, description: a whole number from 1 up}
   min_mentions: {type: integer, minimum: 2, description: a whole number from 2 up}
-  preset: {enum: [default, paper], description: default or paper}
+  preset:
+    enum: [default, paper, paper-no-gate, paper-no-search]
+    description: default, paper, paper-no-gate or paper-no-search
   signer: {enum: [hands, face], description: hands or face}
   region:
     type: [array, "null"]

@@ -11,7 +11,7 @@ from signmine.config import load_config
 from signmine.demo.programme import compose, record
 from signmine.errors import InputError
 from signmine.launcher import launch
-from signmine.lexicon.evaluation import found_signs
+from signmine.lexicon.evaluation import claim_signs
 from signmine.lexicon.spreadsheet import write_csv
 from signmine.paths import Results
 
@@ -36,6 +36,6 @@ def run_demo(folder: Path, cores: str) -> int:
     config = load_config(None, {"broadcasts": str(broadcasts), "out": str(results.root), "batches": 2})
     if status := launch(config, cores):
         return status
-    found = found_signs(tables.read_frame(results.instances, tables.INSTANCES), truth)
-    print(f"Found {found.sum()} of the {len(found)} invented signs that were planted ({found.mean():.0%}).")
+    found = (claim_signs(tables.read_frame(results.instances, tables.INSTANCES), truth) >= 0).sum()
+    print(f"Found {found} of the {len(truth)} invented signs that were planted ({found / len(truth):.0%}).")
     return 0

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict
@@ -12,19 +11,19 @@ from signmine.paths import Results
 # Each step's module and version. Raise a version when the step's results change: Snakemake can't see into the code.
 STEPS = {
     "cues": ("text", 1),
-    "plan": ("text", 1),
+    "plan": ("text", 2),
     "models": ("vision", 1),
     "holistic": ("vision", 1),
     "track": ("vision", 1),
     "extract": ("vision", 1),
-    "learn": ("mining", 1),
-    "embed": ("mining", 1),
-    "bags": ("mining", 1),
-    "search": ("mining", 1),
-    "misvm": ("mining", 1),
-    "instances": ("lexicon", 1),
-    "clips": ("report", 1),
-    "pages": ("report", 1),
+    "learn": ("mining", 2),
+    "embed": ("mining", 2),
+    "bags": ("mining", 2),
+    "search": ("mining", 2),
+    "misvm": ("mining", 2),
+    "instances": ("lexicon", 2),
+    "clips": ("report", 2),
+    "pages": ("report", 2),
 }
 
 
@@ -59,22 +58,10 @@ def digest_names(names: list[str]) -> str:
 
 
 def save_names(results: Results, names: list[str]) -> None:
-    path = Path(results.broadcast_list(digest_names(names)))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(names))
+    for path in map(Path, (results.broadcast_list(digest_names(names)), results.names)):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(names))
 
 
 def describe_job(step: str, arguments: dict[str, Any]) -> str:
     return json.dumps({"step": step, "version": STEPS[step][1], "arguments": arguments}, sort_keys=True)
-
-
-class Throttle:
-    """Says yes at first, and then once in a while, so that progress is reported without flooding the log."""
-
-    def __init__(self, seconds: float = 15) -> None:
-        self._seconds, self._due = seconds, 0.0
-
-    def __call__(self) -> bool:
-        if due := time.monotonic() >= self._due:
-            self._due = time.monotonic() + self._seconds
-        return due

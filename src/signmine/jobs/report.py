@@ -48,4 +48,8 @@ def pages(workspace: Workspace, corpus: str, clips_per_word: int) -> None:
 
 
 def _shown(workspace: Workspace, clips_per_word: int) -> pd.DataFrame:
-    return tables.read_frame(workspace.results.instances, tables.INSTANCES).groupby("word").head(clips_per_word).copy()
+    """Variants take turns for a word's clips, each starting with its typical instance."""
+    instances = tables.read_frame(workspace.results.instances, tables.INSTANCES)
+    instances = instances.sort_values("typical", ascending=False, kind="stable")
+    instances["turn"] = instances.groupby(["word", "variant"]).cumcount()
+    return instances.sort_values(["turn", "variant"], kind="stable").groupby("word").head(clips_per_word).copy()

@@ -6,8 +6,9 @@ from itertools import repeat
 from pathlib import Path
 
 from signmine import tables
-from signmine.jobs import Source, Throttle, Workspace
+from signmine.jobs import Source, Workspace
 from signmine.signals import FPS, Box, Joints
+from signmine.throttle import Throttle
 from signmine.vision.models import fetch_models
 from signmine.vision.pieces import piece_frames
 from signmine.vision.stints import bystanders, find_stints, signer_boxes

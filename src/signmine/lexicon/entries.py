@@ -1,42 +1,70 @@
 """Matches → the instances of each word, and what to tell of the word as a whole."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import pandas as pd
 
 from signmine import tables
+from signmine.lexicon.links import link_words
 from signmine.signals import FPS
 from signmine.wording import counted
 
 SURE = 0.8
 SURE_INSTANCES = 3  # two windows can agree by chance
+APART_INSTANCES = 1.5  # expected right ones away from a word's companion, which show that the sign is its own
 FOUND, UNCERTAIN, NO_SIGN, TOO_FEW = "found", "uncertain", "no sign found", "too few mentions"
 
 
-def to_instances(matches: pd.DataFrame, subtitles_of: Callable[[str], pd.Series]) -> pd.DataFrame:
-    """Rows of `tables.INSTANCES`, each word's surest first."""
-    instances = matches.assign(start=matches["first"] / FPS, end=matches["stop"] / FPS, variant=1, subtitle="")
+@dataclass
+class Lexicon:
+    instances: pd.DataFrame  # rows of `tables.INSTANCES`, each word's surest first
+    words: pd.DataFrame  # rows of `tables.WORDS`, in the vocabulary's order
+
+
+def build_lexicon(
+    vocabulary: pd.DataFrame,
+    mentions: pd.DataFrame,
+    matches: pd.DataFrame,
+    classifiers: pd.DataFrame,
+    subtitles_of: Callable[[str], pd.Series],
+    min_mentions: int,
+) -> Lexicon:
+    matches = _doubt_borrowed(matches, mentions).round({"confidence": 3})
+    instances = matches.assign(start=matches["first"] / FPS, end=matches["stop"] / FPS, subtitle="")
     for broadcast, own in instances.groupby("broadcast"):
-        instances.loc[own.index, "subtitle"] = subtitles_of(broadcast).to_numpy()[own["cue"]]
-    order = instances.sort_values(["word", "confidence", "broadcast", "start"], ascending=[True, False, True, True])
-    return order[tables.INSTANCES.names].round({"confidence": 3}).reset_index(drop=True)
+        instances.loc[own.index, "subtitle"] = subtitles_of(str(broadcast)).to_numpy()[own["cue"]]
+    instances = instances.sort_values(["word", "confidence", "broadcast", "start"], ascending=[True, False, True, True])
 
-
-def describe_words(vocabulary: pd.DataFrame, instances: pd.DataFrame, min_mentions: int) -> pd.DataFrame:
-    """Rows of `tables.WORDS`, in the vocabulary's order."""
-    groups = dict(list(instances.groupby("word")))
-    rows = []
-    for word, forms, mentions in vocabulary[["word", "forms", "mentions"]].itertuples(index=False):
+    groups, links, rows = dict(list(instances.groupby("word"))), link_words(classifiers, instances), []
+    for word, forms, count in vocabulary[["word", "forms", "mentions"]].itertuples(index=False):
         own = groups.get(word, instances[:0])
-        status = _status(mentions, len(own), int((own["confidence"] >= SURE).sum()), min_mentions)
-        rows.append((word, mentions, len(own), own["variant"].nunique(), *status, ", ".join(forms)))
-    return pd.DataFrame(rows, columns=tables.WORDS.names)
+        status, linked = _status(count, own, min_mentions), ", ".join(links.get(word, []))
+        rows.append((word, count, len(own), own["variant"].nunique(), *status, linked, ", ".join(forms)))
+    words = pd.DataFrame(rows, columns=tables.WORDS.names)
+    return Lexicon(instances[tables.INSTANCES.names].reset_index(drop=True), words)
 
 
-def _status(mentions: int, instances: int, sure: int, min_mentions: int) -> tuple[str, str]:
+def _doubt_borrowed(matches: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
+    """A variant that is only seen beside the word's companion is as likely to be the companion's sign.
+
+    Its confidence is halved, and `lender` names the companion.
+    """
+    keys = ["word", "broadcast", "cue"]
+    matches = matches.merge(mentions.loc[mentions["companion"] != "", [*keys, "companion"]].drop_duplicates(), "left")
+    variants = [matches["word"], matches["variant"]]
+    apart = (matches["confidence"] * matches["companion"].isna()).groupby(variants).transform("sum")
+    lender = matches["companion"].groupby(variants).transform("first").where(apart < APART_INSTANCES)
+    return matches.assign(lender=lender, confidence=matches["confidence"] / (1 + lender.notna()))
+
+
+def _status(mentions: int, instances: pd.DataFrame, min_mentions: int) -> tuple[str, str]:
     if mentions < min_mentions:
         return TOO_FEW, f"{counted(mentions, 'mention')}, and at least {min_mentions} are needed"
-    if not instances:
-        return NO_SIGN, f"nothing recurs around its {mentions:,} mentions"
-    reason = f"{sure:,} of {counted(instances, 'instance')} at a confidence of {SURE} or more"
+    if instances.empty:
+        return NO_SIGN, f"nothing recurs around its {mentions:,} mentions more than it would by chance"
+    sure = int((instances["confidence"] >= SURE).sum())
+    reason = f"{sure:,} of {counted(len(instances), 'instance')} at a confidence of {SURE} or more"
+    for lender in instances["lender"].dropna().unique():
+        reason += f"; it is mostly mentioned beside “{lender}”, so a sign may be that word's, or the pair's"
     return FOUND if sure >= SURE_INSTANCES else UNCERTAIN, reason

@@ -1,6 +1,6 @@
 """A bag is the windows of one stretch of a broadcast. It is positive if the stretch may hold the word's sign."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Self
 from zlib import crc32
@@ -16,59 +16,53 @@ FRAME_BITS = 28
 
 @dataclass
 class Bags:
-    """The windows of several bags, one bag after another. Bags that hold no windows are left out."""
+    """The windows of several bags, one bag after another."""
 
-    table: pd.DataFrame  # rows of `tables.BAGS`
-    index: np.ndarray  # for each window, the row of its bag
+    kept: np.ndarray  # for each bag, its place among those asked for; bags that hold no windows are left out
     starts: np.ndarray  # for each bag, its first window
-    frames: np.ndarray
-    positions: np.ndarray  # frames on one axis for the whole corpus, to tell which windows overlap
+    index: np.ndarray  # for each window, its bag
+    rows: np.ndarray  # for each window, its row in its broadcast's `Windows`
+    positions: np.ndarray  # middle frames on one axis for the whole corpus, to tell which windows overlap
+    spans: np.ndarray
     vectors: np.ndarray
 
     @classmethod
-    def gather(cls, table: pd.DataFrame, source: WindowSource) -> Self:
-        frames, positions, vectors = [], [], []
-        for broadcast, first, stop in zip(table["broadcast"], table["first"], table["stop"], strict=True):
-            windows = source(broadcast)
-            rows = windows.between(first, stop)
-            frames.append(windows.frames[rows])
-            positions.append(position(broadcast, frames[-1]))
-            vectors.append(np.array(windows.vectors[rows], np.float32))
-        sizes = np.array([len(part) for part in frames], int)
-        table, sizes = table[sizes > 0].reset_index(drop=True), sizes[sizes > 0]
-        arrays = (np.concatenate(parts or [np.zeros(0, int)]) for parts in (frames, positions, vectors))
-        return cls(table, np.repeat(np.arange(len(sizes)), sizes), np.cumsum(sizes) - sizes, *arrays)
+    def gather(cls, broadcasts: Iterable[str], rows: list[np.ndarray], source: WindowSource) -> Self:
+        """A bag for each broadcast's name, with these rows of its windows."""
+        parts = []
+        for broadcast, own in zip(broadcasts, rows, strict=True):
+            if len(own):
+                windows = source(broadcast)
+                parts.append((own, position(broadcast, windows.frames[own]), windows.spans[own], windows.vectors[own]))
+        empty = (np.zeros(0, int), np.zeros(0, int), np.zeros((0, 2), int), np.zeros((0, 0)))
+        all_rows, positions, spans, vectors = map(np.concatenate, zip(*(parts or [empty]), strict=True))
+        sizes = np.array([len(own) for own in rows], int)
+        kept = np.flatnonzero(sizes)
+        starts, index = (np.cumsum(sizes) - sizes)[kept], np.repeat(np.arange(len(kept)), sizes[kept])
+        return cls(kept, starts, index, all_rows, positions, spans, vectors.astype(np.float32, copy=False))
+
+    @classmethod
+    def between(cls, table: pd.DataFrame, source: WindowSource) -> Self:
+        """All windows within rows of `tables.BAGS`."""
+        stretches = zip(table["broadcast"], table["first"], table["stop"], strict=True)
+        rows = [np.r_[source(broadcast).between(first, stop)] for broadcast, first, stop in stretches]
+        return cls.gather(table["broadcast"], rows, source)
+
+    @classmethod
+    def of_candidates(cls, table: pd.DataFrame, source: WindowSource) -> Self:
+        """A window for each row of `tables.CANDIDATES`, which lists each bag's together."""
+        starts = np.flatnonzero(np.diff(table["bag"], prepend=-1))
+        rows = np.split(table["window"].to_numpy(), starts[1:])
+        return cls.gather(table["broadcast"].to_numpy()[starts], rows, source)
 
     def __len__(self) -> int:
-        return len(self.table)
+        return len(self.kept)
 
-    def column(self, name: str) -> np.ndarray:
-        """A column of the table, with a value for each window."""
-        return self.table[name].to_numpy()[self.index]
-
-    def candidates(self, windows: np.ndarray, scores: np.ndarray, belief: float) -> pd.DataFrame:
-        """These windows as rows of `tables.CANDIDATES`."""
-        columns = {"bag": self.column("bag")[windows], "frame": self.frames[windows], "score": scores[windows]}
-        return pd.DataFrame(columns).assign(belief=belief)
-
-    def locate(self, candidates: pd.DataFrame) -> np.ndarray:
-        """The window that each candidate stands for."""
-        keys = self.column("bag").astype(np.int64) << FRAME_BITS | self.frames
-        wanted = candidates["bag"].to_numpy(np.int64) << FRAME_BITS | candidates["frame"].to_numpy(np.int64)
-        return np.searchsorted(keys, wanted)
-
-    def matches(self, windows: np.ndarray, confidence: np.ndarray, extent: range) -> pd.DataFrame:
-        """These windows as rows of `tables.MATCHES`. `extent` is counted from a window's middle frame.
-
-        Where bags overlap and chose one sign, the surest keeps it.
-        """
-        kept: list[int] = []
-        for i in np.argsort(-confidence, kind="stable"):
-            if not (np.abs(self.positions[windows[kept]] - self.positions[windows[i]]) < 0.75 * len(extent)).any():
-                kept.append(int(i))
-        first = self.frames[windows[kept]] + extent.start
-        rows = self.table.loc[self.index[windows[kept]], ["broadcast", "cue"]]
-        return rows.assign(first=first.clip(0), stop=first + len(extent), confidence=confidence[kept])
+    def candidates(self, table: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:
+        """The columns of `tables.CANDIDATES` that say where these windows are. `table` is the bags asked for."""
+        own, (first, stop) = self.kept[self.index[chosen]], self.spans[chosen].T
+        columns = {name: table[name].to_numpy()[own] for name in ("bag", "broadcast", "cue")}
+        return pd.DataFrame(columns | {"window": self.rows[chosen], "first": first, "stop": stop})
 
 
 def position(broadcast: str, frames: np.ndarray) -> np.ndarray:
@@ -79,3 +73,32 @@ def best_of_each(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The index of the highest score in each group, in the order of the groups."""
     order = np.lexsort((-scores, groups))
     return order[np.unique(groups[order], return_index=True)[1]]
+
+
+def spread(count: int, most: int) -> np.ndarray:
+    """At most `most` of `count` indices, evenly apart."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def unroll(first: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every value of many ranges: the number of its range, and the value."""
+    sizes = stop - first
+    index = np.repeat(np.arange(len(sizes)), sizes)
+    return index, np.arange(len(index)) + (stop - np.cumsum(sizes))[index]
+
+
+def distinct(candidates: pd.DataFrame, order: np.ndarray, shared: float) -> np.ndarray:
+    """Take rows in this order, one a bag, leaving those that have more than this share of their frames taken."""
+    bags: set[int] = set()
+    taken: set[tuple[str, int]] = set()
+    kept = []
+    columns = (candidates[name].to_numpy()[order] for name in ("bag", "broadcast", "first", "stop"))
+    for row, bag, broadcast, first, stop in zip(order, *columns, strict=True):
+        if bag in bags:
+            continue
+        frames = {(broadcast, frame) for frame in range(first, stop)}
+        if len(frames & taken) <= shared * len(frames):
+            bags.add(bag)
+            taken |= frames
+            kept.append(row)
+    return np.array(kept, int)

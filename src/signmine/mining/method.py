@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any, Protocol, Self, get_type_hints
+from typing import Any, ClassVar, Protocol, Self, get_type_hints
 
 import numpy as np
 import pandas as pd
 
+from signmine import tables
 from signmine.mining.bags import WindowSource
 from signmine.mining.windows import Windows
+from signmine.paths import Results
 from signmine.signals import FPS, Joints, Mouth
-from signmine.tables import replacing
 
 SAMPLE_FRAMES = 2 * 3600 * FPS  # the most that `learn` looks at, which bounds its time and memory
 SAMPLE_BROADCASTS = 240
@@ -27,6 +28,11 @@ class Recording:
     mouth: Mouth
     first_frame: int = 0  # of the broadcast, where this is a stretch cut out of it
 
+    @classmethod
+    def read(cls, results: Results, name: str) -> Self:
+        cues = tables.read_frame(results.cues(name), tables.CUES)
+        return cls(name, cues, tables.read_joints(results.joints(name)), tables.read_mouth(results.mouth(name)))
+
     def middle(self, frames: int) -> Self:
         """At most this many frames from the middle."""
         if len(self.joints) <= frames:
@@ -40,8 +46,13 @@ class Recording:
 class Method(Protocol):
     """A way of mining, with what it has learnt from the corpus. A dataclass of arrays, so that it can be saved."""
 
+    stems: ClassVar[bool]  # whether its words are stems rather than lemmas
+
     @classmethod
     def learn(cls, sample: list[Recording], language: str, signer: str) -> Self: ...
+
+    def mismatched(self) -> bool:
+        """Whether learning suggested that the subtitles don't belong to the signing."""
 
     def embed(self, recording: Recording, language: str) -> Windows: ...
 
@@ -51,8 +62,15 @@ class Method(Protocol):
     def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
         """→ its rows of `tables.CANDIDATES`."""
 
-    def misvm(self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
-        """→ its rows of `tables.MATCHES`."""
+    def misvm(
+        self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """→ its rows of `tables.MATCHES` and of `tables.CLASSIFIERS`."""
+
+
+def read_sample(results: Results, names: list[str]) -> list[Recording]:
+    frames = choose_sample({name: tables.count_rows(results.joints(name)) for name in names})
+    return [Recording.read(results, name).middle(count) for name, count in frames.items()]
 
 
 def choose_sample(lengths: Mapping[str, int]) -> dict[str, int]:
@@ -76,14 +94,15 @@ def save_model(path: Path | str, model: Method) -> None:
             return {name: value}
         return {k: v for f in fields(value) for k, v in flatten(getattr(value, f.name), f"{name}.{f.name}").items()}
 
-    with replacing(path) as scratch:
+    with tables.replacing(path) as scratch:
         np.savez(scratch, **flatten(model, "model"))
 
 
 def load_model(path: Path | str, method: type[Method]) -> Method:
     def build(kind: type, name: str) -> Any:
         if is_dataclass(kind):
-            return kind(**{field: build(hint, f"{name}.{field}") for field, hint in get_type_hints(kind).items()})
+            hints = get_type_hints(kind)
+            return kind(**{f.name: build(hints[f.name], f"{name}.{f.name}") for f in fields(kind)})
         return arrays[name] if kind is np.ndarray else kind(arrays[name])
 
     with np.load(path) as arrays:

@@ -1,28 +1,49 @@
 """The windows of a broadcast, as vectors that can be compared by their dot product."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 
 from signmine.tables import replacing
 
 
+def _none() -> np.ndarray:
+    return np.zeros(0)
+
+
 @dataclass
 class Windows:
-    frames: np.ndarray  # the middle frame of each window, ascending; frames that can't be compared have none
-    vectors: np.ndarray  # (windows, dimensions)
-    lag: np.ndarray  # for each cue, the seconds by which signing follows it; NaN if the method fits no lag
+    """Stretches that may each be one sign. A token is one of the subtitles' forms, counted through the broadcast."""
 
-    def between(self, first: int, stop: int) -> slice:
+    frames: np.ndarray  # the middle frame of each window, ascending
+    spans: np.ndarray  # (windows, 2): its first frame and the one after its last
+    vectors: np.ndarray  # (windows, dimensions)
+    # The rest is left empty by a method that doesn't fit the subtitles to the signing.
+    weights: np.ndarray = field(default_factory=_none)  # the probability that a window is a whole sign
+    lag: np.ndarray = field(default_factory=_none)  # for each cue, the seconds by which signing follows it
+    reach: np.ndarray = field(default_factory=_none)  # (tokens, 3): first window, stop, and first row of `priors`
+    priors: np.ndarray = field(default_factory=_none)  # that a window in a token's reach is its sign, if it is signed
+    unseen: np.ndarray = field(default_factory=_none)  # for each token, that its sign lies where there is no window
+
+    def between(self, first: float, stop: float) -> slice:
         return slice(*np.searchsorted(self.frames, [first, stop]))
 
-    def save(self, paths: list[str]) -> None:
-        for path, array in zip(paths, (self.frames, self.vectors.astype(np.float16), self.lag), strict=True):
-            with replacing(path) as scratch:
-                np.save(scratch, array)
+    def covered(self) -> int:
+        """The number of frames that lie in a window."""
+        first, stop = self.spans[np.argsort(self.spans[:, 0])].T
+        reached = np.maximum.accumulate(np.append(0, stop))
+        return int((reached[1:] - np.maximum(first, reached[:-1])).sum())
+
+    def save(self, path: Path | str) -> None:
+        with replacing(path) as scratch, pa.OSFile(str(scratch), "wb") as file:
+            for part in fields(self):
+                pa.ipc.write_tensor(pa.Tensor.from_numpy(np.ascontiguousarray(getattr(self, part.name))), file)
 
     @classmethod
-    def open(cls, paths: list[str]) -> Self:
+    def open(cls, path: Path | str) -> Self:
         """Mapped, not read: a word's job touches only the stretches around its mentions."""
-        return cls(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
+        with pa.memory_map(str(path)) as file:
+            return cls(*(pa.ipc.read_tensor(file).to_numpy() for _ in fields(cls)))

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
-from signmine.tables import MENTIONS
 from signmine.text.words import reducer, split_forms, stop_words
 
 Vocabulary = dict[str, list[str]]  # each word with its forms; a phrase's form is its parts joined by spaces
@@ -45,28 +45,36 @@ def listed_words(sentences: Sentences, language: str, stems: bool, words: list[s
 
 
 def find_mentions(cues: Mapping[str, pd.DataFrame], vocabulary: Vocabulary) -> pd.DataFrame:
-    """A row for each mention in each broadcast's cues. `time` is its place in the cue, as if read at an even pace."""
+    """A row for each mention in each broadcast's cues. `token` counts the forms before it in its broadcast."""
     words_of = defaultdict(list)
     for word, forms in vocabulary.items():
         for form in forms:
             words_of[form].append(word)
-    lengths = _lengths(words_of)
-    rows = [
-        (word, broadcast, cue, start + (end - start) * place / len(forms), end - start)
-        for broadcast, table in cues.items()
-        for cue, (start, end, forms) in enumerate(zip(table["start"], table["end"], table["forms"], strict=True))
-        for place, form in _runs(forms, lengths)
-        for word in words_of.get(form, ())
-    ]
-    return pd.DataFrame(rows, columns=MENTIONS.names)
+    lengths, rows = _lengths(words_of), []
+    for broadcast, table in cues.items():
+        before = 0
+        for cue, forms in enumerate(table["forms"]):
+            for first, form in _runs(forms, lengths):
+                rows += [(word, broadcast, cue, before + first, form.count(" ") + 1) for word in words_of.get(form, ())]
+            before += len(forms)
+    return pd.DataFrame(rows, columns=["word", "broadcast", "cue", "token", "tokens"])
+
+
+def place_tokens(cues: pd.DataFrame) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Every form of a broadcast, its cue, and its time if the cue is read at an even pace."""
+    counts = np.array([len(forms) for forms in cues["forms"]], int)
+    cue = np.repeat(np.arange(len(cues)), counts)
+    share = (np.arange(len(cue)) + 0.5 - (np.cumsum(counts) - counts)[cue]) / counts[cue]
+    start, end = cues["start"].to_numpy(float)[cue], cues["end"].to_numpy(float)[cue]
+    return [form for forms in cues["forms"] for form in forms], cue, start + share * (end - start)
 
 
 def _lengths(forms: Iterable[str]) -> list[int]:
     return sorted({form.count(" ") + 1 for form in forms})
 
 
-def _runs(forms: Sequence[str], lengths: list[int]) -> Iterator[tuple[float, str]]:
-    """Each run of consecutive forms with one of these lengths, and the place of its middle."""
+def _runs(forms: Sequence[str], lengths: list[int]) -> Iterator[tuple[int, str]]:
+    """Each run of consecutive forms with one of these lengths, and the place of its first."""
     for length in lengths:
         for first in range(len(forms) - length + 1):
-            yield first + length / 2, " ".join(forms[first : first + length])
+            yield first, " ".join(forms[first : first + length])

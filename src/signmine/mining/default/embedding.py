@@ -1,89 +1,87 @@
-"""Frames → window vectors of length 1, with a part for the hands and a part for the mouth."""
+"""A broadcast's frames → its windows: where they lie, how likely each is to be a sign, and their vectors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from signmine.mining.default.hands import describe_hands
-from signmine.mining.method import Recording
-from signmine.mining.whitening import Whitening, unit
-from signmine.series import smooth, stack
-from signmine.signals import FPS, root_sift, seen
-
-SMOOTHING = 1.0  # frames; takes out tracking jitter and leaves a short stroke
-WHITENING_POWER = 0.25  # 0.5 would whiten fully, and lift noise as high as signal
-FITTING_FRAMES = 40_000
-FACE_SMOOTHING = 1.0 * FPS  # frames; what stays in the mouth patch for this long is the face and not the word
-MOUTH_SHARE = 0.12  # of the dot product, where there are hands as well
-
-
-@dataclass(frozen=True)
-class Shape:
-    frame_dimensions: int
-    offsets: tuple[int, ...]
-    dimensions: int
-
-
-HANDS = Shape(64, (-3, 0, 3), 128)
-MOUTH = Shape(32, (-4, -2, 0, 2, 4), 64)
+from signmine.mining.default.cuts import Cutter, spoken_windows, trim
+from signmine.mining.default.frames import Frames
+from signmine.mining.default.metric import HANDS, MOUTH, MOUTH_ALONE, Channel, Examples, combine
+from signmine.mining.windows import Windows
+from signmine.series import running_sum
 
 
 @dataclass
-class Channel:
-    frame: Whitening
-    offsets: np.ndarray
-    window: Whitening
+class Pooled:
+    """Windows before the metric, which `learn` changes from round to round."""
 
-    @classmethod
-    def fit(cls, features: list[np.ndarray], shape: Shape) -> Self:
-        step = sum(int(seen(f).sum()) for f in features) // FITTING_FRAMES + 1
-        frames = [np.flatnonzero(seen(f))[::step] for f in features]
-        sample = np.concatenate([f[rows] for f, rows in zip(features, frames, strict=True)])
-        frame, offsets = Whitening.fit(sample, 0, shape.frame_dimensions), np.array(shape.offsets)
-        stacked = [_stack(f, frame, rows, offsets) for f, rows in zip(features, frames, strict=True)]
-        return cls(frame, offsets, Whitening.fit(np.concatenate(stacked), WHITENING_POWER, shape.dimensions))
-
-    def __call__(self, features: np.ndarray) -> np.ndarray:
-        """A vector for each frame. It is zero, and so like no other, unless most of the window was seen."""
-        present = np.where(seen(features), 1.0, np.nan)
-        frames = np.flatnonzero(seen(features))
-        frames = frames[np.isfinite(stack(present, frames, self.offsets)).mean(1) > 0.6]
-        vectors = np.zeros((len(features), self.window.matrix.shape[1]), np.float32)
-        vectors[frames] = unit(self.window(_stack(features, self.frame, frames, self.offsets)))
-        return vectors
+    spans: np.ndarray
+    weights: np.ndarray
+    channels: list[np.ndarray]
+    mouthing: np.ndarray  # the mean score in each window; NaN where the mouth is not seen
 
 
 @dataclass
 class Embedding:
+    by_hands: bool  # else the mouth alone is mined
+    cutter: Cutter
     hands: Channel
     mouth: Channel
-    by_hands: bool  # else the mouth alone is mined
+    usual_mouthing: float = 0.0
+    mouthing_worth: float = 0.0  # log odds, for each unit of mouthing, that a window is the sign of a subtitled word
 
     @classmethod
-    def fit(cls, sample: list[Recording], signer: str) -> Self:
-        hands = Channel.fit([describe_hands(recording.joints) for recording in sample], HANDS)
-        mouth = Channel.fit([describe_lips(recording.mouth.sift) for recording in sample], MOUTH)
-        return cls(hands, mouth, by_hands=signer == "hands")
+    def fit(cls, sample: list[Frames], by_hands: bool) -> Self:
+        """The mouth starts with no share, so that what it is worth can be measured on signs that the hands found."""
+        cutter = Cutter.fit(sample)
+        spans = [(cutter(frames) if by_hands else spoken_windows(frames))[0] for frames in sample]
+        hands = Channel.fit([frames.hands for frames in sample], spans, HANDS, float(by_hands))
+        shape = MOUTH if by_hands else MOUTH_ALONE
+        return cls(by_hands, cutter, hands, Channel.fit([f.mouth for f in sample], spans, shape, 1 - hands.share))
 
-    def __call__(self, recording: Recording) -> tuple[np.ndarray, np.ndarray]:
-        """The frames that have a window, and their vectors. A signer whose hands are not up is not signing."""
-        vectors = self.mouth(describe_lips(recording.mouth.sift))
-        frames = np.flatnonzero(vectors.any(1))
-        if self.by_hands:
-            hands, share = self.hands(describe_hands(recording.joints)), MOUTH_SHARE if vectors.size else 0.0
-            frames, vectors = (
-                np.flatnonzero(hands.any(1)),
-                np.hstack([hands * (1 - share) ** 0.5, vectors * share**0.5]),
-            )
-        return recording.first_frame + frames, vectors[frames]
+    @property
+    def transition(self) -> int:
+        return self.cutter.transition if self.by_hands else 0
+
+    def pool(self, frames: Frames) -> Pooled:
+        spans, weights = self.cutter(frames) if self.by_hands else spoken_windows(frames)
+        signs = trim(spans, self.transition)
+        channels = [self.hands.pool(frames.hands, signs), self.mouth.pool(frames.mouth, signs)]
+        sums = running_sum(np.column_stack([np.nan_to_num(frames.mouthing), np.isfinite(frames.mouthing)]))
+        total, count = (sums[signs[:, 1]] - sums[signs[:, 0]]).T
+        return Pooled(spans, weights, channels, total / np.where(count > 0, count, np.nan))
+
+    def windows(self, pooled: Pooled, first_frame: int = 0) -> Windows:
+        spans = (pooled.spans + first_frame).astype(np.int32)
+        return Windows(spans.sum(1) // 2, spans, combine([self.hands, self.mouth], pooled.channels), pooled.weights)
+
+    def mouthed(self, pooled: Pooled) -> np.ndarray:
+        """For each window, by how much its mouthing multiplies the odds that it is a word's sign."""
+        odds = np.exp(self.mouthing_worth * np.nan_to_num(pooled.mouthing - self.usual_mouthing))
+        return odds / np.average(odds, weights=pooled.weights) if len(odds) else odds
+
+    def taught(self, sample: list[Pooled], background: np.ndarray, examples: Examples) -> Self:
+        """With the metric, the channels' shares and the worth of mouthing that these instances show."""
+        pooled = [np.concatenate(parts) for parts in zip(*(own.channels for own in sample), strict=True)]
+        pairs = list(zip((self.hands, self.mouth), pooled, strict=True))
+        worths = np.array([channel.worth(own, background, examples) for channel, own in pairs]) * [self.by_hands, 1]
+        if not worths.any():
+            return self
+        hands, mouth = (
+            replace(channel.taught(own, background, examples), share=float(worth / worths.sum()))
+            for (channel, own), worth in zip(pairs, worths, strict=True)
+        )
+        mouthing = np.concatenate([own.mouthing for own in sample])
+        usual, worth = _mouthing_worth(mouthing[background], mouthing[examples.windows], examples.weights)
+        return replace(self, hands=hands, mouth=mouth, usual_mouthing=usual, mouthing_worth=worth)
 
 
-def describe_lips(sift: np.ndarray) -> np.ndarray:
-    rooted = root_sift(sift)
-    return rooted - smooth(rooted, FACE_SMOOTHING) if seen(sift).any() else rooted
-
-
-def _stack(features: np.ndarray, frame: Whitening, frames: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    reduced = smooth(np.where(seen(features)[:, None], frame(features), np.nan), SMOOTHING)
-    return stack(reduced, frames, offsets).reshape(len(frames), len(offsets) * reduced.shape[1])
+def _mouthing_worth(background: np.ndarray, instances: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """The slope of the log ratio of two Gaussians of one variance, shrunk where instances are few."""
+    background, known = background[np.isfinite(background)], np.isfinite(instances)
+    if not len(background):
+        return 0.0, 0.0
+    usual = float(background.mean())
+    shift = weights[known] @ (instances[known] - usual) / (weights[known].sum() + 20)
+    return usual, float(shift / (background.var() + 0.01))

@@ -1,114 +1,156 @@
-"""Find the sign that best explains a word's bags.
+"""Find the signs that best explain a word's bags.
 
-A prototype q gives a window x the likelihood ratio LR = exp(β q·x) / mean of exp(β q·b) over background windows b.
-A bag has a prior over its frames, and holds the sign with probability π, so its ratio is 1 − π + π Σ prior · LR.
-Windows are tried as prototypes, and the best few are refined by expectation-maximisation. Bags overlap, so a bag
-is always judged by a prototype that has no part in it.
+A bag has a prior over its windows, and holds the word's sign with probability π, so its likelihood ratio is
+1 − π + π Σ prior · ratio. Windows are tried as prototypes, and the best few are refined by expectation-maximisation.
+Then a further variant is sought among what is left, for as long as one pays its cost. Bags overlap, so a bag is always
+judged by prototypes that have no part in it.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 
-from signmine.mining.bags import Bags
+from signmine.mining.bags import Bags, WindowSource
+from signmine.mining.default.likelihood import SIGNED, Background, affinity, prototypes_of
 from signmine.mining.whitening import unit
 
-SHARPNESS = 16.0  # β
-SIGNED = 0.5  # π
-BAG_SPREADS = 2.5  # a bag reaches this many standard deviations of its prior to either side
-NEIGHBOURHOOD = 12  # frames; windows this close may show the same sign
-EXEMPLARS = 600  # windows tried as prototypes
-EXEMPLAR_STEP = 3  # frames; closer windows are nearly the same
-VOTERS = 60  # bags that judge the exemplars; keeps the cost of a frequent word in proportion to its mentions
-STARTS = 4
-REFINEMENTS = 8
+LEAST_PRIOR = 2e-4  # of a window that is worth looking at
+NEIGHBOURHOOD = 10  # frames; windows this close may show the same sign
+EXEMPLARS, EXEMPLARS_A_BAG = 400, 12  # windows tried as prototypes
+STARTS = (4, 2, 2)  # exemplars that are refined, for the first variant and for each further one
+NEW_VARIANT = 0.3  # the share of instances with which a further variant starts
+VARIANT_COST = 2.0  # evidence; some pair of windows always agrees by chance
+ONE_OF_A_KIND = 0.1  # instances' worth of belief that a mention is signed in a way that no other is
+REFINEMENTS = 4
+OWN_SHARE_AFTER = 20  # mentions, from which on a word's own share of signed ones counts for more than SIGNED
+AVERAGING = 2.0  # divides the evidence of rival findings before they are averaged, as leaving out counts a pair twice
+
+
+@dataclass
+class Problem:
+    bags: Bags
+    priors: np.ndarray  # for each window
+    unseen: np.ndarray  # for each bag. Frames that have no window speak neither for a sign nor against it.
+
+    @classmethod
+    def gather(cls, mentions: Iterable[tuple[str, int, int]], source: WindowSource) -> Self:
+        """A mention is a broadcast, a token and a number of tokens. A phrase may be where any of its tokens may be."""
+        broadcasts, rows, priors, unseen = [], [], [], []
+        for broadcast, token, count in mentions:
+            windows = source(broadcast)
+            reach = windows.reach[token : token + count].tolist()
+            lowest = min(first for first, _, _ in reach)
+            prior = np.zeros(max(stop for _, stop, _ in reach) - lowest, np.float32)
+            for first, stop, begin in reach:
+                own = prior[first - lowest : stop - lowest]
+                np.maximum(own, windows.priors[begin : begin + stop - first], out=own)
+            worthwhile = np.flatnonzero(prior > LEAST_PRIOR)
+            broadcasts.append(broadcast)
+            rows.append(lowest + worthwhile)
+            priors.append(prior[worthwhile])
+            unseen.append(windows.unseen[token])
+        bags = Bags.gather(broadcasts, rows, source)
+        return cls(bags, np.concatenate(priors), np.array(unseen, np.float32)[bags.kept])
+
+    def by_bag(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.bags.starts, axis=-1)
+
+    def judge(self, ratios: np.ndarray, signed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Ratios (…, variants, windows), weighted by variant, and π (…) → the posterior, and each bag's ratio."""
+        weighted = ratios * (signed[..., None, None] * self.priors)
+        totals = 1 + signed[..., None] * (self.unseen - 1) + self.by_bag(weighted.sum(-2))
+        return weighted / totals[..., None, self.bags.index], totals
 
 
 @dataclass
 class Finding:
-    posterior: np.ndarray  # for each window, the probability that its mention is signed just there
-    evidence: float  # log likelihood ratio of "the word has this sign" against "it has none"
+    posterior: np.ndarray  # (variants, windows): the probability that a mention is signed just there, and in that way
+    evidence: float  # log likelihood ratio of "the word has these signs" against "it has none"
+    signed: float  # π
+    prototypes: np.ndarray  # (variants, dimensions)
+
+    def apply(self, problem: Problem, background: Background) -> np.ndarray:
+        """The posterior in further bags."""
+        counts = self.posterior.sum(1, keepdims=True)
+        ratios = background.ratios(self.prototypes, problem.bags.vectors) * counts / counts.sum()
+        return problem.judge(ratios, np.array(self.signed))[0]
 
 
-def search(bags: Bags, background: np.ndarray) -> Finding:
-    problem = _Problem(bags, background)
-    findings = [problem.refine(posterior) for posterior in problem.starts()]
-    return max(findings, key=lambda finding: finding.evidence)
+def search(problem: Problem, background: Background, most_variants: int = len(STARTS)) -> Finding | None:
+    """Time grows with the square of the number of bags, so a frequent word is searched in a sample of them."""
+    if len(problem.bags) < 2:
+        return None
+    searcher, vectors = _Searcher(problem, background), problem.bags.vectors
+    tried: list[tuple[float, np.ndarray, float]] = []  # evidence, posterior and π
+    best = (-np.inf, np.zeros((0, len(vectors)), np.float32), SIGNED)
+    for known, count in enumerate(STARTS[:most_variants]):
+        if len(best[1]) < known or not len(starts := searcher.starts(best[1], count)):
+            break
+        evidence, posteriors, signed = searcher.refine(starts)
+        tried += zip(evidence - known * VARIANT_COST, posteriors, signed, strict=True)
+        best = max(tried, key=lambda finding: finding[0])
+    weights = softmax([evidence / AVERAGING for evidence, _, _ in tried])
+    average = np.average([posterior.sum(0) for _, posterior, _ in tried], axis=0, weights=weights)
+    prototypes = prototypes_of(best[1] @ vectors, best[1].sum(1))
+    nearest = (unit(prototypes) @ vectors.T).argmax(0) == np.arange(len(prototypes))[:, None]
+    return Finding((average * nearest).astype(np.float32), float(best[0]), float(best[2]), prototypes)
 
 
-def normalisers(prototypes: np.ndarray, background: np.ndarray) -> np.ndarray:
-    return np.exp(SHARPNESS * prototypes @ background.T).mean(1)
+class _Searcher:
+    def __init__(self, problem: Problem, background: Background) -> None:
+        self.problem, self.background, bags = problem, background, problem.bags
+        self.parts = np.split(bags.vectors, bags.starts[1:])
+        before = bags.positions[bags.starts] - NEIGHBOURHOOD
+        after = np.maximum.reduceat(bags.positions, bags.starts) + NEIGHBOURHOOD
+        self.apart = (bags.positions < before[:, None]) | (bags.positions > after[:, None])  # (bags, windows)
+        self.exemplars = np.argsort(-problem.priors, kind="stable")[: min(EXEMPLARS, EXEMPLARS_A_BAG * len(bags))]
+        self.ratios = background.ratios(bags.vectors[self.exemplars], bags.vectors)
+        self.ratios[np.abs(bags.positions[self.exemplars, None] - bags.positions) < 2 * NEIGHBOURHOOD] = 1
+        self.ratios *= SIGNED * problem.priors
+        self.votes = problem.by_bag(self.ratios)
+        self.votes[np.arange(len(self.exemplars)), bags.index[self.exemplars]] = 0
 
-
-def bag_ratio(expected_ratio: np.ndarray) -> np.ndarray:
-    return 1 - SIGNED + SIGNED * expected_ratio
-
-
-class _Problem:
-    def __init__(self, bags: Bags, background: np.ndarray) -> None:
-        self.bags, self.background = bags, background
-        first, stop = bags.column("first"), bags.column("stop")
-        spread = (stop - first) / (2 * BAG_SPREADS)
-        z = (bags.frames + 0.5 - (first + stop) / 2) / spread
-        self.prior = (np.exp(-0.5 * z**2) / (spread * np.sqrt(2 * np.pi))).astype(np.float32)
-        # The sign may lie in frames that have no window. They speak neither for it nor against it.
-        self.unseen = (1 - np.add.reduceat(self.prior, bags.starts)).clip(0)
-        self.order = np.argsort(bags.positions, kind="stable")
-        ends = np.append(bags.starts[1:], len(bags.frames)) - 1
-        reach = [bags.positions[bags.starts] - NEIGHBOURHOOD, bags.positions[ends] + NEIGHBOURHOOD + 1]
-        self.overlap = np.searchsorted(bags.positions[self.order], reach)  # for each bag, a range of `order`
-
-    def starts(self) -> list[np.ndarray]:
-        """The posteriors under the few windows that do best as prototypes."""
-        bags = self.bags
-        voters = np.unique(np.linspace(0, len(bags) - 1, VOTERS).round().astype(int))
-        rows = np.flatnonzero(np.isin(bags.index, voters))
-        thinned = rows[np.argsort(bags.frames[rows] % EXEMPLAR_STEP > 0, kind="stable")][
-            : -(-len(rows) // EXEMPLAR_STEP)
-        ]
-        exemplars = thinned[np.argsort(-self.prior[thinned], kind="stable")[:EXEMPLARS]]
-        weighted = self._exemplar_ratios(exemplars, rows) * self.prior[rows]
-        expected = np.add.reduceat(weighted, np.searchsorted(bags.index[rows], voters), axis=1) + self.unseen[voters]
-        votes = np.where(voters == bags.index[exemplars, None], 0, np.log(bag_ratio(expected)))
-        chosen: list[int] = []
-        for exemplar in exemplars[np.argsort(-votes.sum(1) - np.log(self.prior[exemplars]), kind="stable")]:
-            if not (np.abs(bags.positions[chosen] - bags.positions[exemplar]) < NEIGHBOURHOOD).any():
-                chosen.append(exemplar)
-            if len(chosen) == STARTS:
-                break
-        starts = []
-        for exemplar, ratios in zip(chosen, self._exemplar_ratios(np.array(chosen), slice(None)), strict=True):
-            posterior = np.where(bags.index == bags.index[exemplar], 0, self._judge(ratios).posterior)
+    def starts(self, known: np.ndarray, count: int) -> np.ndarray:
+        """(starts, variants, windows): the known posterior, and a further one under each of the best exemplars."""
+        problem, index, positions = self.problem, self.problem.bags.index, self.problem.bags.positions
+        share, taken = NEW_VARIANT if len(known) else 1.0, known.sum(0)
+        # What a bag's ratio must have been, to give the known variants their posterior.
+        rest = (1 - SIGNED * (1 - problem.unseen)) / (1 - problem.by_bag(taken)).clip(1e-3)
+        totals = rest + share * self.votes
+        scores = np.log(totals).sum(1) + np.log(problem.priors[self.exemplars])
+        starts: list[np.ndarray] = []
+        free = taken[self.exemplars] < 0.3
+        while len(starts) < count and free.any():
+            best = np.where(free, scores, -np.inf).argmax()
+            exemplar = self.exemplars[best]
+            posterior = share * self.ratios[best] / totals[best, index] * (index != index[exemplar])
             posterior[exemplar] = 1
-            starts.append(posterior)
-        return starts
-
-    def refine(self, posterior: np.ndarray) -> Finding:
-        vectors = self.bags.vectors
-        for _ in range(REFINEMENTS):
-            # Running sums give each bag the total without the windows that overlap it. Few windows weigh anything.
-            weighty = np.flatnonzero(posterior[self.order] > 1e-3)
-            rows = self.order[weighty]
-            sums = np.zeros((len(rows) + 1, vectors.shape[1]))
-            np.cumsum(posterior[rows, None] * vectors[rows], axis=0, out=sums[1:])
-            first, stop = np.searchsorted(weighty, self.overlap)
-            prototypes = unit(sums[first] + (sums[-1] - sums[stop])).astype(np.float32)
-            parts = np.split(vectors, self.bags.starts[1:])
-            similarity = np.concatenate([part @ prototype for part, prototype in zip(parts, prototypes, strict=True)])
-            finding = self._judge(
-                np.exp(SHARPNESS * similarity) / normalisers(prototypes, self.background)[self.bags.index]
+            starts.append(np.vstack([known, posterior]))
+            free &= (posterior[self.exemplars] < 0.3) & (
+                np.abs(positions[self.exemplars] - positions[exemplar]) > NEIGHBOURHOOD
             )
-            posterior = finding.posterior
-        return finding
+        return np.array(starts, np.float32)
 
-    def _exemplar_ratios(self, exemplars: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
-        prototypes, positions = self.bags.vectors[exemplars], self.bags.positions
-        ratios = np.exp(SHARPNESS * prototypes @ self.bags.vectors[rows].T)
-        ratios /= normalisers(prototypes, self.background)[:, None]
-        ratios[np.abs(positions[exemplars, None] - positions[rows]) < 2 * NEIGHBOURHOOD] = 1
-        return ratios
-
-    def _judge(self, ratios: np.ndarray) -> Finding:
-        weighted = self.prior * ratios
-        totals = bag_ratio(np.add.reduceat(weighted, self.bags.starts) + self.unseen)
-        return Finding(SIGNED * weighted / totals[self.bags.index], float(np.log(totals).sum()))
+    def refine(self, posteriors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each start: the evidence, the posterior and π."""
+        problem, bags = self.problem, self.problem.bags
+        signed = np.full(len(posteriors), SIGNED, np.float32)
+        for _ in range(REFINEMENTS):
+            weighty = posteriors.max((0, 1)) > 1e-3
+            members = posteriors[:, :, None, weighty] * self.apart[:, weighty]  # (starts, variants, bags, windows)
+            counts = members.sum(-1)
+            prototypes = prototypes_of(members @ bags.vectors[weighty], counts)
+            total = counts.sum(1, keepdims=True) + ONE_OF_A_KIND
+            flat = prototypes.reshape(-1, *prototypes.shape[2:])
+            ratios = np.hstack([affinity(flat[:, bag], part) for bag, part in enumerate(self.parts)])
+            ratios = ratios.reshape(posteriors.shape)
+            ratios *= (counts / total / self.background.normalisers(prototypes))[..., bags.index]
+            ratios += (ONE_OF_A_KIND / total / posteriors.shape[1])[..., bags.index]
+            latest, totals = problem.judge(ratios, signed)
+            posteriors = (posteriors + latest) / 2  # undamped, two bags would take turns to follow each other
+            in_view = (1 - problem.unseen).sum()
+            signed = ((latest.sum((1, 2)) + OWN_SHARE_AFTER * SIGNED) / (in_view + OWN_SHARE_AFTER)).clip(0.05, 0.9)
+        return np.log(totals).sum(1), latest, signed

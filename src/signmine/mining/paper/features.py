@@ -17,11 +17,11 @@ def hand_places(joints: Joints) -> np.ndarray:
     return on_body(joints, np.where(np.isnan(centres), joints.body[:, WRISTS], centres))
 
 
-def gate(places: np.ndarray, mouth: Mouth) -> np.ndarray:
+def gate(places: np.ndarray, mouth: Mouth, gated: bool = True) -> np.ndarray:
     """The middle frames of the tracked windows in which the mouth opens. Where no mouth is seen, all of them."""
     frames = np.arange(len(places))[WINDOW // 2 : -(WINDOW // 2)]
     openness = stack(mouth.openness, frames, OFFSETS)
-    has_mouth = np.isfinite(openness).mean(1) > 0.5
+    has_mouth = (np.isfinite(openness).mean(1) > 0.5) & gated
     tracked = (seen(places) | seen(mouth.sift))[frames[:, None] + OFFSETS].all(1)
     return frames[tracked & (~has_mouth | (openness > 0.5).any(1))]
 

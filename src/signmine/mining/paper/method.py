@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from signmine.mining.bags import Bags, WindowSource
+from signmine.mining.bags import Bags, WindowSource, distinct
 from signmine.mining.method import Recording
 from signmine.mining.paper.features import OFFSETS, WINDOW, describe, gate, hand_places
 from signmine.mining.paper.search import auc_scores
+from signmine.mining.variants import describe_variants
 from signmine.mining.whitening import Whitening, unit
 from signmine.mining.windows import Windows
 from signmine.signals import FPS
@@ -27,21 +28,26 @@ CHUNK = 5000  # windows described at a time; bounds memory
 @dataclass
 class Paper:
     whitening: Whitening
+    stems: ClassVar[bool] = True
+    gated: ClassVar[bool] = True
 
     @classmethod
     def learn(cls, sample: list[Recording], language: str, signer: str) -> Self:
         places = [hand_places(recording.joints) for recording in sample]
-        frames = [gate(place, recording.mouth) for place, recording in zip(places, sample, strict=True)]
+        frames = [gate(place, recording.mouth, cls.gated) for place, recording in zip(places, sample, strict=True)]
         step = sum(map(len, frames)) // WHITENING_WINDOWS + 1
         features = [describe(p, r.mouth.sift, f[::step]) for p, r, f in zip(places, sample, frames, strict=True)]
         return cls(Whitening.fit(np.concatenate(features), power=0.5, ridge=RIDGE))
 
+    def mismatched(self) -> bool:
+        return False
+
     def embed(self, recording: Recording, language: str) -> Windows:
         places = hand_places(recording.joints)
-        frames = gate(places, recording.mouth)
+        frames = gate(places, recording.mouth, self.gated)
         chunks = np.array_split(frames, len(frames) // CHUNK + 1)
         vectors = [unit(self.whitening(describe(places, recording.mouth.sift, chunk))).astype("f2") for chunk in chunks]
-        return Windows(frames, np.concatenate(vectors), lag=np.full(len(recording.cues), np.nan))
+        return Windows(frames, frames[:, None] + [OFFSETS.start, OFFSETS.stop], np.concatenate(vectors))
 
     def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
         """From the start of the previous cue to the end of the next (section 4.1). Negative ones lack the word."""
@@ -54,26 +60,49 @@ class Paper:
             negatives += [(False, broadcast, cue, *spans[cue]) for cue in np.flatnonzero(clear)]
         chosen = np.unique(np.linspace(0, len(negatives) - 1, min(len(negatives), NEGATIVE_BAGS)).astype(int))
         rows = positives + [negatives[i] for i in chosen]
-        return pd.DataFrame(rows, columns=["positive", "broadcast", "cue", "first", "stop"]).reset_index(names="bag")
+        table = pd.DataFrame(rows, columns=["positive", "broadcast", "cue", "first", "stop"])
+        return table.reset_index(names="bag").assign(token=0, tokens=0)
 
     def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
         positives, negatives = _gather(bags, windows)
         if len(positives) < 2 or not len(negatives):
             return pd.DataFrame()
-        scores = auc_scores(positives, negatives)
-        shortlist = np.argsort(-scores, kind="stable")[: int(np.ceil(SHORTLIST * len(scores)))]
-        return positives.candidates(np.sort(shortlist), scores, belief=1.0)
+        shortlist, scores = self._shortlist(positives, negatives)
+        return positives.candidates(bags[bags["positive"]], shortlist).assign(variant=0, score=scores, belief=1.0)
 
-    def misvm(self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
+    def misvm(
+        self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
         from signmine.mining.misvm import MISVM  # scikit-learn takes a second to import, and only this step needs it
 
-        positives, negatives = _gather(bags, windows)
-        shortlist = positives.locate(candidates)
-        distinct = np.unique(negatives.positions, return_index=True)[1]
-        vectors, scores = positives.vectors[shortlist], candidates["score"].to_numpy()
-        svm = MISVM(SVM_C).fit(vectors, positives.index[shortlist], negatives.vectors[distinct], scores)
-        margins = svm.decision_function(vectors[svm.witnesses_])
-        return positives.matches(shortlist[svm.witnesses_][margins > 0], expit(margins[margins > 0]), OFFSETS)
+        positives, negatives = Bags.of_candidates(candidates, windows), Bags.between(bags[~bags["positive"]], windows)
+        once = np.unique(negatives.positions, return_index=True)[1]
+        scores = candidates["score"].to_numpy()
+        svm = MISVM(SVM_C).fit(positives.vectors, positives.index, negatives.vectors[once], scores)
+        margins = svm.decision_function(positives.vectors)
+        best = svm.witnesses_[margins[svm.witnesses_] > 0]
+        chosen = distinct(candidates, best[np.argsort(-margins[best], kind="stable")], shared=0.25)
+        matches = candidates.assign(confidence=expit(margins)).iloc[chosen]
+        return describe_variants(matches, positives.vectors[chosen], {0: svm})
+
+    def _shortlist(self, positives: Bags, negatives: Bags) -> tuple[np.ndarray, np.ndarray]:
+        scores = auc_scores(positives, negatives)
+        shortlist = np.sort(np.argsort(-scores, kind="stable")[: int(np.ceil(SHORTLIST * len(scores)))])
+        return shortlist, scores[shortlist]
+
+
+class PaperWithoutGate(Paper):
+    """The paper's first ablation: windows are searched whether or not the mouth opens."""
+
+    gated = False
+
+
+class PaperWithoutSearch(Paper):
+    """The paper's second ablation: the MI-SVM starts from all windows, each bag from the one nearest their mean."""
+
+    def _shortlist(self, positives: Bags, negatives: Bags) -> tuple[np.ndarray, np.ndarray]:
+        means = np.add.reduceat(positives.vectors, positives.starts)[positives.index]
+        return np.arange(len(means)), (positives.vectors * means).sum(1)
 
 
 def _spans(cues: pd.DataFrame) -> np.ndarray:
@@ -85,4 +114,4 @@ def _spans(cues: pd.DataFrame) -> np.ndarray:
 
 
 def _gather(bags: pd.DataFrame, windows: WindowSource) -> tuple[Bags, Bags]:
-    return Bags.gather(bags[bags["positive"]], windows), Bags.gather(bags[~bags["positive"]], windows)
+    return Bags.between(bags[bags["positive"]], windows), Bags.between(bags[~bags["positive"]], windows)

@@ -1,0 +1,107 @@
+"""Read signs whose times are known, from a CSV file or from ELAN, and name them as the results do."""
+
+import contextlib
+import io
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+import pandas as pd
+from pympi import Eaf
+
+from signmine.errors import InputError
+from signmine.text.sheets import parse_time, read_rows
+from signmine.text.words import split_forms
+
+COLUMNS = ["word", "broadcast", "start", "end"]
+YES_OR_NO = {"": True, "1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+Sign = tuple[str, str, float, float, bool]
+
+
+def read_truth(path: Path, words: Collection[str], broadcasts: Collection[str], tiers: Collection[str]) -> pd.DataFrame:
+    """`COLUMNS` and `subtitled`, for every sign. A label that is none of the `words` gives an empty word.
+
+    `path` is a CSV file, an .eaf file or a folder of .eaf files, of which the `tiers` are read, or else all.
+    """
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".eaf")
+        signs = [sign for file in files for sign in _elan_signs(file, path, broadcasts, tiers)]
+    elif path.suffix.lower() == ".eaf":
+        signs = list(_elan_signs(path, path.parent, broadcasts, tiers))
+    else:
+        signs = list(_sheet_signs(path, broadcasts))
+    if not signs:
+        raise InputError(path, "holds no signs" + (" in .eaf files" if path.is_dir() else ""))
+    truth = pd.DataFrame(signs, columns=[*COLUMNS, "subtitled"])
+    spelled = {tuple(split_forms(word)): word for word in words}
+    named = {label: spelled.get(tuple(split_forms(label)), "") for label in truth["word"].unique()}
+    if not any(named.values()):
+        raise InputError(path, f"names none of the words that were mined. Its first is {signs[0][0]!r}.")
+    return _merge_overlapping(truth.assign(word=truth["word"].map(named)))
+
+
+def _sheet_signs(path: Path, broadcasts: Collection[str]) -> Iterator[Sign]:
+    names: dict[str, str | None] = {}
+    for line, row in read_rows(path, COLUMNS, ["subtitled"]):
+        start, end = (parse_time(path, line, row[column]) for column in ("start", "end"))
+        if row["broadcast"] not in names:
+            names[row["broadcast"]] = _broadcast(row["broadcast"], broadcasts)
+        if (broadcast := names[row["broadcast"]]) is None:
+            raise InputError(path, f"line {line}: {row['broadcast']!r} {_unknown(broadcasts)}")
+        if end <= start:
+            raise InputError(path, f"line {line}: the end must come after the start")
+        if row["subtitled"].lower() not in YES_OR_NO:
+            raise InputError(path, f"line {line}: subtitled must be 1 or 0, not {row['subtitled']!r}")
+        yield row["word"], broadcast, start, end, YES_OR_NO[row["subtitled"].lower()]
+
+
+def _elan_signs(path: Path, folder: Path, broadcasts: Collection[str], tiers: Collection[str]) -> Iterator[Sign]:
+    if not path.exists():
+        raise InputError(path, "no such file")
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # pympi prints a warning for ELAN's present format, 3.0
+            eaf = Eaf(str(path))
+        annotations = {tier: eaf.get_annotation_data_for_tier(tier) for tier in eaf.get_tier_names()}
+    except Exception as error:  # pympi raises plain exceptions
+        raise InputError(path, f"can't be read as an ELAN file ({error})") from error
+    if unknown := sorted(set(tiers) - set(annotations)):
+        raise InputError(path, f"has no tier {unknown[0]!r}. Its tiers are {', '.join(annotations)}.")
+    linked = [(unquote(media["MEDIA_URL"]), int(media.get("TIME_ORIGIN") or 0)) for media in eaf.media_descriptors]
+    sources = [*linked, (path.relative_to(folder).as_posix(), 0)]
+    known = [(name, origin) for source, origin in sources if (name := _broadcast(source, broadcasts))]
+    if not known:
+        raise InputError(path, f"its name, like that of its video, {_unknown(broadcasts)}")
+    broadcast, origin = known[0]
+    for tier in tiers or annotations:
+        for start, end, label, *_ in annotations[tier]:
+            if start is not None and end is not None and end > start:  # a subdivision may have no time of its own
+                yield label, broadcast, (origin + start) / 1000, (origin + end) / 1000, True
+
+
+def _broadcast(source: str, broadcasts: Collection[str]) -> str | None:
+    """The one broadcast that a name or a file's path stands for, if need be without its folders or in another case."""
+    if source in broadcasts:
+        return source
+    path = PurePosixPath("/", source.replace("\\", "/").casefold())
+    names = {f"/{name.casefold()}": name for name in broadcasts}
+    for text in [str(path), str(path.with_suffix(""))] if path.name else []:
+        if endings := [key for key in names if text.endswith(key)]:
+            return names[max(endings, key=len)]
+        if len(longer := [key for key in names if key.endswith(text)]) == 1:
+            return names[longer[0]]
+    return None
+
+
+def _unknown(broadcasts: Collection[str]) -> str:
+    return f"names no one broadcast of the results, such as {min(broadcasts)!r}"
+
+
+def _merge_overlapping(truth: pd.DataFrame) -> pd.DataFrame:
+    """A sign made with both hands is often glossed on a tier for each."""
+    truth = truth.sort_values(COLUMNS)
+    words = [truth["word"], truth["broadcast"]]
+    reached = truth["end"].groupby(words).cummax().groupby(words).shift()
+    signs = truth.groupby((~(truth["start"] < reached)).cumsum())
+    merged = signs.agg({"word": "first", "broadcast": "first", "start": "min", "end": "max", "subtitled": "any"})
+    return merged.reset_index(drop=True)

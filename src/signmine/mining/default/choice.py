@@ -1,0 +1,75 @@
+"""Candidates → a word's instances and the classifier of each variant."""
+
+import numpy as np
+import pandas as pd
+
+from signmine.mining.bags import Bags, distinct, spread
+from signmine.mining.default.likelihood import Background
+from signmine.mining.variants import describe_variants
+from signmine.mining.whitening import unit
+
+SAME_SIGN = 0.4  # overlap over union, from which on two windows share the probability of one instance
+KEPT, TEACHES = 0.35, 0.5  # probability of an instance that is reported, and of one that trains the MI-SVM
+LEAST_CONFIDENCE = 0.1
+SAME_VARIANT = 0.7  # likeness of two prototypes that differ only as signers do
+TRAINING_BAGS = 200  # keeps the cost of a frequent word in proportion to its mentions
+SVM_C = 100.0  # accuracy hardly depends on it, and lower values train more slowly
+SVM_SAY = 0.1  # of a margin, against the expected overlap with the true sign, in choosing among windows on one sign
+
+
+def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Rows of `tables.MATCHES` and of `tables.CLASSIFIERS`. `bags` has a window for each candidate."""
+    from signmine.mining.misvm import MISVM  # scikit-learn takes a second to import, and only this step needs it
+
+    posterior, origins = candidates["score"].to_numpy(), bags.positions - bags.spans.sum(1) // 2
+    mass, overlap = _gathered(origins[:, None] + candidates[["first", "stop"]].to_numpy(), posterior)
+    confidence = candidates["belief"].to_numpy() * mass.clip(max=1)
+    kept = (mass > KEPT) & (confidence >= LEAST_CONFIDENCE)
+    variants = _variants(candidates["variant"].to_numpy(), posterior * kept, bags.vectors)
+    outside = ~np.isin(background.positions, bags.positions[kept])
+    negatives = background.vectors[outside] if outside.any() else background.vectors
+    margins, svms = np.zeros(len(mass)), {}
+    for variant in np.unique(variants[kept]):
+        own = variants == variant
+        teaches = own & (mass >= min(TEACHES, mass[own].max()))
+        teachers = np.unique(bags.index[teaches])
+        teaches &= np.isin(bags.index, teachers[spread(len(teachers), TRAINING_BAGS)])
+        svms[variant] = MISVM(SVM_C).fit(bags.vectors[teaches], bags.index[teaches], negatives, posterior[teaches])
+        margins[own] = svms[variant].decision_function(bags.vectors[own])
+    order = np.flatnonzero(kept)[np.argsort(-(overlap + SVM_SAY * margins)[kept], kind="stable")]
+    chosen = distinct(candidates, order, shared=0.2)
+    matches = candidates.assign(variant=variants, confidence=confidence).iloc[chosen]
+    return describe_variants(matches, bags.vectors[chosen], svms)
+
+
+def _gathered(spans: np.ndarray, posterior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each window, the probability that it lies on an instance, and its expected overlap over union with one."""
+    order = np.argsort(spans[:, 0], kind="stable")
+    (first, stop), chances = spans[order].T, posterior[order]
+    mass, overlap = chances.copy(), chances.copy()
+    for step in range(1, len(order)):
+        early, late = slice(None, -step), slice(step, None)
+        shared = (np.minimum(stop[early], stop[late]) - first[late]).clip(0)
+        if not shared.any():
+            break
+        iou = shared / (np.maximum(stop[early], stop[late]) - first[early])
+        for here, there in ((early, late), (late, early)):
+            mass[here] += (iou > SAME_SIGN) * chances[there]
+            overlap[here] += iou * chances[there]
+    return mass[np.argsort(order)], overlap[np.argsort(order)]
+
+
+def _variants(variants: np.ndarray, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """A variant that is much like a commoner one, or that is a lone instance, is merged into the nearest."""
+    counts = np.bincount(variants, weights)
+    prototypes = unit((weights * (variants == np.arange(len(counts))[:, None])) @ vectors)
+    numbers = np.zeros(len(counts), int)
+    kept: list[int] = []
+    for variant in np.argsort(-counts, kind="stable"):
+        likeness = prototypes[kept] @ prototypes[variant]
+        if kept and (counts[variant] < 1 or likeness.max() > SAME_VARIANT):
+            numbers[variant] = kept[likeness.argmax()]
+        else:
+            kept.append(variant)
+            numbers[variant] = variant
+    return numbers[variants]

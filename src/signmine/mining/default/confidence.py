@@ -1,0 +1,78 @@
+"""Turn a word's evidence into the probability that what was found is its sign.
+
+Every word gets a best guess, signed or not. Decoys show how good that guess looks by chance in this corpus: they are
+real words' mentions, moved to other cues, and they go through the same rounds of learning as real words do.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, logit
+
+from signmine.mining.bags import spread
+from signmine.mining.default.alignment import Tokens
+
+DECOY = "decoy "  # no word has a space
+FEWEST_DECOYS, MOST_DECOYS = 40, 120
+MOVED_BY = (12, 40)  # cues: beyond any lag, but often in the same topic, whose signs recur as they do for a real word
+LEAST_SPREAD = 0.7  # evidence
+MOST_SIGNED = 0.8  # of words; those that a user lists may be signed less often than the commonest
+FEWEST_WORDS, MATCHING = 10, 0.25  # to say that subtitles don't match: fewer than this share of words beat chance
+
+
+@dataclass
+class Chance:
+    """Two Gaussians: the evidence of a word that has no sign, and, in units of that, of a word that has one."""
+
+    middle: float = 0.0
+    spread: float = 2.0
+    signed_words: float = 0.5
+    signed_middle: float = 3.0
+    signed_spread: float = 2.0
+    mismatched: bool = False
+
+    @classmethod
+    def fit(cls, words: np.ndarray, decoys: np.ndarray) -> Self:
+        """From each one's evidence. Half of the words that have no sign lie below the decoys' median."""
+        if len(words) < 2 or len(decoys) < 2:
+            return cls()
+        middle, high = np.quantile(decoys, [0.5, 0.9]).tolist()
+        spread = max((high - middle) / 1.28, LEAST_SPREAD)  # from the upper half, which is the one that misleads
+        signed = float(np.clip(1 - 2 * np.mean(words < middle), 0.02, MOST_SIGNED))
+        best = np.sort((words - middle) / spread)[-max(round(signed * len(words)), 2) :]
+        mismatched = len(words) >= FEWEST_WORDS and bool(np.mean(words > high) < MATCHING)
+        return cls(middle, spread, signed, max(float(best.mean()), 2.0), max(float(best.std()), 1.5), mismatched)
+
+    def belief(self, evidence: float) -> float:
+        lowest = -self.signed_middle / (self.signed_spread**2 - 1)  # below it, the wider Gaussian would gain again
+        z = max((evidence - self.middle) / self.spread, lowest)
+        log_ratio = (z**2 - ((z - self.signed_middle) / self.signed_spread) ** 2) / 2 - np.log(self.signed_spread)
+        return float(expit(logit(self.signed_words) + log_ratio))
+
+
+def add_decoys(sample: dict[str, Tokens], words: list[str]) -> dict[str, Tokens]:
+    """Each decoy copies the mentions of one of these words. It claims no frames, and so hinders no real word."""
+    rng = np.random.default_rng(0)
+    firsts = np.cumsum([0, *(len(tokens.cue_spans) for tokens in sample.values())])
+    all_words = np.concatenate([tokens.words for tokens in sample.values()])
+    all_cues = np.concatenate([tokens.cue + first for tokens, first in zip(sample.values(), firsts, strict=False)])
+    names, cues = [], []
+    copied = np.array(words)[spread(len(words), MOST_DECOYS)]
+    for number, word in enumerate(np.resize(copied, max(len(copied), FEWEST_DECOYS)) if words else []):
+        own = all_cues[all_words == word]
+        shift = rng.choice([-1, 1]) * min(rng.integers(*MOVED_BY), rng.integers(firsts[-1] // 4, firsts[-1] // 2 + 1))
+        names += [f"{DECOY}{number}"] * len(own)
+        cues += ((own + shift) % firsts[-1]).tolist()
+    decoys, moved, extended = np.array(names, str), np.array(cues, int), {}
+    for (name, tokens), first, stop in zip(sample.items(), firsts, firsts[1:], strict=False):
+        here = (first <= moved) & (moved < stop)
+        cue = moved[here] - first
+        extended[name] = replace(
+            tokens,
+            words=np.append(tokens.words, decoys[here]),
+            cue=np.append(tokens.cue, cue),
+            offsets=np.append(tokens.offsets, rng.uniform(-0.5, 0.5, len(cue)) * np.diff(tokens.cue_spans)[cue, 0]),
+            competes=np.append(tokens.competes, np.zeros(len(cue), bool)),
+        )
+    return extended

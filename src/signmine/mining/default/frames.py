@@ -1,0 +1,34 @@
+"""A broadcast's joints and mouth → the features of each frame, in channels that are weighed against each other."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from signmine.mining.default.hands import describe_hands
+from signmine.mining.method import Recording
+from signmine.series import smooth
+from signmine.signals import FPS, root_sift, seen
+
+FACE_SMOOTHING = 1.0 * FPS  # frames; what stays in the mouth patch for this long is the face and not the word
+POSTURE = [("bones", "palm"), ("tips",), ("place",)]  # the parts that mostly hold through a sign
+
+
+@dataclass
+class Frames:
+    hands: np.ndarray  # (frames, features); NaN where no hand is seen and raised
+    mouth: np.ndarray  # (frames, features); NaN where it is not seen
+    mouthing: np.ndarray
+    postures: list[np.ndarray]  # aspects of the hands whose change may end a sign
+    motions: list[np.ndarray]
+
+    @classmethod
+    def of(cls, recording: Recording) -> Self:
+        dominant, other, both, raised = describe_hands(recording.joints)
+        hands = np.hstack([*dominant.values(), *other.values(), *both.values()])
+        hands[~raised] = np.nan
+        mouth = root_sift(recording.mouth.sift)
+        if seen(mouth).any():
+            mouth -= smooth(mouth, FACE_SMOOTHING)
+        postures = [np.hstack([hand[name] for name in names]) for hand in (dominant, other) for names in POSTURE]
+        return cls(hands, mouth, recording.mouth.mouthing, postures, [dominant["motion"], other["motion"]])

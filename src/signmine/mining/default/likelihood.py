@@ -1,0 +1,44 @@
+"""How strongly a window speaks for a sign.
+
+A prototype q gives a window x the likelihood ratio exp(β q·x) / mean of exp(β q·b) over background windows b.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from signmine.mining.whitening import unit
+
+SHARPNESS = 7.5  # β. Higher, and two windows that agree by chance outvote several that agree loosely.
+SUREST, HALF_SURE = 1.5, 4.0  # the length of a prototype of very many instances, and the number that gives half of it
+SIGNED = 0.6  # the share of a word's mentions that are taken to be signed, until its own mentions say otherwise
+
+
+@dataclass
+class Background:
+    """Windows drawn from the whole corpus."""
+
+    positions: np.ndarray
+    vectors: np.ndarray
+
+    def normalisers(self, prototypes: np.ndarray) -> np.ndarray:
+        """The denominators of prototypes (…, dimensions)."""
+        flat = prototypes.reshape(-1, prototypes.shape[-1])
+        return affinity(flat, self.vectors).mean(1).reshape(prototypes.shape[:-1])
+
+    def ratios(self, prototypes: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        return affinity(prototypes, vectors) / self.normalisers(prototypes)[..., None]
+
+
+def prototypes_of(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """From the sum of some instances' vectors, and their number. A mean of many is surer, so it is made longer."""
+    return unit(sums) * np.maximum(SUREST * counts / (counts + HALF_SURE), FL)[..., None]
+
+
+FL = 1
+
+
+def affinity(prototypes: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """The numerators: (prototypes, vectors)."""
+    products = (SHARPNESS * prototypes) @ vectors.T
+    return np.exp(products, out=products)

@@ -1,0 +1,30 @@
+"""Describe each way in which a word is signed, by its instances and its classifier."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+if TYPE_CHECKING:
+    from signmine.mining.misvm import MISVM
+
+
+def describe_variants(
+    matches: pd.DataFrame, vectors: np.ndarray, svms: "Mapping[int, MISVM]"
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Rows of `tables.MATCHES` and `tables.CLASSIFIERS`, with the variants numbered from 1, the commonest first."""
+    old, confidence = matches["variant"].to_numpy(), matches["confidence"].to_numpy()
+    variants, typical, classifiers = np.zeros(len(old), int), np.zeros(len(old), bool), []
+    for number, variant in enumerate(sorted(set(old), key=lambda own: (-confidence[old == own].sum(), own)), 1):
+        rows = np.flatnonzero(old == variant)
+        weighted = confidence[rows, None] * vectors[rows]
+        total, weights = weighted.sum(0), confidence[rows]
+        variants[rows], typical[rows[(weighted @ total).argmax()]] = number, True
+        # The mean likeness of two different instances. Dividing by its root takes out what signers add, so that two
+        # prototypes of one sign have a dot product of about 1, however few and varied their instances are.
+        coherence = (total @ total - (weighted**2).sum()) / (weights.sum() ** 2 - weights @ weights + 1e-12)
+        prototype = total / weights.sum() / coherence**0.5 if len(rows) > 1 and coherence > 0 else 0 * total
+        classifiers.append((number, svms[variant].coef_, svms[variant].intercept_, prototype.astype(np.float32)))
+    columns = ["variant", "weights", "bias", "prototype"]
+    return matches.assign(variant=variants, typical=typical), pd.DataFrame(classifiers, columns=columns)

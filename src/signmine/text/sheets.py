@@ -1,0 +1,38 @@
+"""Read a table that a user has typed or saved from a spreadsheet."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from signmine.errors import InputError
+from signmine.text.files import read_text
+
+TIME = re.compile(r"(\d+:){0,2}\d+([.,]\d+)?")
+
+
+def read_rows(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row that isn't empty, with its line number, and with a value for every column named here.
+
+    The header is the first line that names the needed columns, and it shows which separator the file uses.
+    """
+    lines, blank = read_text(path).splitlines(), dict.fromkeys([*needed, *optional], "")
+    for number, line in enumerate(lines, 1):
+        for separator in ",;\t":
+            header = [name.strip().lower() for name in next(csv.reader([line], delimiter=separator), [])]
+            if set(needed) <= set(header):
+                rows = csv.reader(lines[number:], delimiter=separator, skipinitialspace=True)
+                for cells in ([cell.strip() for cell in row] for row in rows):
+                    if any(cells[len(header) :]):
+                        raise InputError(path, f"line {number + rows.line_num} has more values than the header")
+                    if any(cells):
+                        yield number + rows.line_num, blank | dict(zip(header, cells, strict=False))
+                return
+    more = f", and optionally {', '.join(optional)}" if optional else ""
+    raise InputError(path, f"needs a header with the columns {', '.join(needed)}{more}")
+
+
+def parse_time(path: Path, line: int, text: str) -> float:
+    if not TIME.fullmatch(text):
+        raise InputError(path, f"line {line}: {text!r} is not a time such as 83.4 or 1:23.4")
+    return sum(float(part) * 60**power for power, part in enumerate(reversed(text.replace(",", ".").split(":"))))
