@@ -94,6 +94,5 @@ def counter_of(frame):
 
 def bags_of(vectors, spans, name="news"):
     """Bags over one broadcast that has a window at every frame."""
-    windows = Windows(np.arange(len(vectors)), vectors, np.zeros(len(spans)))
-    table = pd.DataFrame(spans, columns=["first", "stop"]).assign(broadcast=name, bag=range(len(spans)))
-    return Bags.gather(table.assign(cue=table["bag"]), lambda _: windows)
+    windows = Windows(np.arange(len(vectors)), np.arange(len(vectors))[:, None] + [-6, 7], vectors)
+    return Bags.between(pd.DataFrame(spans, columns=["first", "stop"]).assign(broadcast=name), lambda _: windows)

@@ -1,103 +1,219 @@
+"""The default preset, from recordings to the lexicon."""
+
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from makers import bags_of, joints_of, recording_of, truth_of
+from invented import LENGTHS, NEVER_SIGNED, PLAIN, SPECIAL, invent_corpus
+from makers import cues_of
 
-from signmine.demo.programme import compose
-from signmine.lexicon.evaluation import found_signs
-from signmine.mining.default.borders import fit_extent
-from signmine.mining.default.hands import describe_hands
+from signmine.lexicon.entries import build_lexicon
+from signmine.lexicon.evaluation import claim_signs, compare
+from signmine.mining import steps
+from signmine.mining.default import method
 from signmine.mining.default.method import Default
-from signmine.mining.default.search import search
 from signmine.mining.method import SAMPLE_FRAMES, choose_sample, load_model, save_model
-from signmine.mining.whitening import unit
 from signmine.mining.windows import Windows
-from signmine.signals import FPS, Joints
-from signmine.text.vocabulary import find_mentions
+from signmine.signals import FPS, SIFT_SIZE, Joints, Mouth
+from signmine.text.plan import plan_words
+
+WORDS = [*PLAIN, *dict.fromkeys(SPECIAL), "often", "seldom", "happy", *NEVER_SIGNED]
+LAGS = [1.0, 3.0, -2.0]
+
+
+def mine(model, recordings, words=WORDS):
+    windows, cues = {r.name: model.embed(r, "en") for r in recordings}, {r.name: r.cues for r in recordings}
+    vocabulary, mentions = plan_words(cues, words, "en", False, 0, 5)
+    bags = steps.make_bags(model, mentions, cues, windows.get)
+    found = steps.train_classifiers(model, bags, steps.find_candidates(model, bags, windows.get), windows.get)
+    lexicon = build_lexicon(vocabulary, mentions, *found, lambda name: cues[name]["text"], 5)
+    return lexicon.instances, lexicon.words.set_index("word")
+
+
+def plain_f1(instances, truth):
+    return compare(instances, truth[truth["word"].isin(PLAIN)]).means["f1"]
+
+
+def moved(recording, seconds):
+    cues = recording.cues
+    return replace(recording, cues=cues.assign(start=cues["start"] + seconds, end=cues["end"] + seconds))
+
+
+def with_hands(recording, change):
+    joints = recording.joints[np.arange(len(recording.joints))]
+    change(joints.hands)
+    return replace(recording, joints=joints)
+
+
+def with_mouths(recordings, truth, telling):
+    """Each word gets a mouth pattern of its own, which shows in the noise only if the mouth is `telling`."""
+    rng = np.random.default_rng(0)
+    patterns = {word: rng.normal(0, 12, (2, SIFT_SIZE)) for word in truth["word"].unique()}
+    for recording in recordings:
+        sift, mouthing = rng.normal(100, 12, (len(recording.joints), SIFT_SIZE)), np.zeros(len(recording.joints))
+        for sign in truth[(truth["broadcast"] == recording.name) & telling].itertuples():
+            first, stop = round(sign.start * FPS), round(sign.end * FPS)
+            sift[first:stop] += np.linspace(*patterns[sign.word], stop - first)
+            mouthing[first:stop] = 1
+        yield replace(recording, mouth=Mouth(mouthing, mouthing, sift.clip(0, 255).astype(np.float32)))
 
 
 @pytest.fixture(scope="module")
-def programmes():
-    return {f"p{seed}": compose(24, lag, seed) for seed, lag in enumerate([1.0, 3.0, 2.0])}
+def corpus():
+    return invent_corpus(LAGS)
 
 
 @pytest.fixture(scope="module")
-def recordings(programmes):
-    return [recording_of(name, programme) for name, programme in programmes.items()]
-
-
-@pytest.fixture(scope="module")
-def model(recordings, tmp_path_factory):
+def model(corpus, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "model.npz"
-    save_model(path, Default.learn(recordings, "en", "hands"))
+    save_model(path, Default.learn(corpus[0], "en", "hands"))
     return load_model(path, Default)
 
 
-def mine(model, recordings, word):
-    windows, cues = {r.name: model.embed(r, "en") for r in recordings}, {r.name: r.cues for r in recordings}
-    bags = model.bags(find_mentions(cues, {word: [word]}), cues, windows.get)
-    matches = model.misvm(bags, model.search(bags, windows.get), windows.get)
-    return matches.assign(word=word, start=matches["first"] / FPS, end=matches["stop"] / FPS)
+@pytest.fixture(scope="module")
+def lexicon(model, corpus):
+    return mine(model, corpus[0])
 
 
-def test_planted_signs_are_found(model, recordings, programmes):
-    words = ["rain", "coast", "night"]
-    instances = pd.concat(mine(model, recordings, word) for word in words)
-    found = found_signs(instances, truth_of(programmes).query("word in @words"))
-    assert found.mean() > 0.9
-    assert found.sum() > 0.9 * len(instances)
+def test_planted_signs_are_found_with_a_confidence_that_holds(model, lexicon, corpus):
+    (instances, words), truth = lexicon, corpus[1]
+    assert plain_f1(instances, truth) > 0.9
+    assert (words.loc[PLAIN, "status"] == "found").mean() > 0.9
+    assert (claim_signs(instances, truth)[instances["confidence"] >= 0.8] >= 0).mean() > 0.92
+    assert not model.mismatched()
 
 
-@pytest.mark.parametrize("shift", [-7, 9])
-def test_the_lag_follows_shifted_subtitles(model, recordings, shift):
-    recording = recordings[2]
-    cues = recording.cues.assign(start=recording.cues["start"] - shift, end=recording.cues["end"] - shift)
-    lag, shifted = (np.median(model.embed(r, "en").lag) for r in (recording, replace(recording, cues=cues)))
-    assert lag == pytest.approx(2, abs=0.7)
-    assert shifted - lag == pytest.approx(shift, abs=0.2)
+def test_words_that_are_never_signed_are_not_found(lexicon):
+    assert "found" not in set(lexicon[1].loc[NEVER_SIGNED, "status"])
 
 
-def test_frames_without_hands_have_no_windows(model, recordings):
-    joints = recordings[0].joints[np.arange(len(recordings[0].joints))]
-    joints.hands[300:400] = np.nan
-    frames = model.embed(replace(recordings[0], joints=joints), "en").frames
-    assert len(frames) > 500
-    assert not np.isin(frames, range(300, 400)).any()
+@pytest.mark.parametrize("word", ["often", "seldom"])
+def test_frequent_and_rare_words_are_mined(lexicon, corpus, word):
+    assert compare(lexicon[0], corpus[1]).words.set_index("word").loc[word, "f1"] > 0.8
 
 
-def test_hands_read_the_same_at_any_place_and_size_and_for_a_left_hander(programmes):
-    joints = joints_of(programmes["p0"])
-    mirrored = Joints(
-        joints.body * [-0.5, 0.5] + 70, joints.hands[:, ::-1] * [-0.5, 0.5, 0.5] + [70, 70, 0], joints.face
-    )
-    np.testing.assert_allclose(describe_hands(mirrored), describe_hands(joints), atol=2e-3)
+@pytest.mark.parametrize("word", LENGTHS)
+def test_short_and_long_signs_get_their_own_length(lexicon, corpus, word):
+    own = lexicon[0].query("word == @word")
+    assert (claim_signs(own, corpus[1]) >= 0).mean() > 0.8
+    assert (own["end"] - own["start"]).median() * FPS == pytest.approx(LENGTHS[word], rel=0.3)
 
 
-def test_handedness_is_told_for_each_stretch(programmes):
-    right = joints_of(programmes["p0"], nose=(0, 0))
-    left = Joints(right.body, right.hands[:, ::-1] * [-1, 1, 1], right.face)
-    features = describe_hands(Joints.join([right, left, right])).reshape(3, len(right), -1)[:, 200:-200]
-    np.testing.assert_allclose(features[1], features[0], atol=2e-3)
+def test_a_word_signed_in_two_ways_yields_both(lexicon, corpus):
+    (instances, words), truth = lexicon, corpus[1]
+    own = instances.query("word == 'either'")
+    claimed = claim_signs(own, truth)
+    pairs = set(zip(own["variant"][claimed >= 0], truth["variant"][claimed[claimed >= 0]], strict=True))
+    assert pairs in ({(1, 0), (2, 1)}, {(1, 1), (2, 0)})
+    assert (words.loc[PLAIN, "variants"] == 1).mean() > 0.9
+    assert (instances.groupby(["word", "variant"])["typical"].sum() == 1).all()
 
 
-def test_a_signs_extent_is_where_its_instances_are_alike():
-    rng = np.random.default_rng(0)
-    vectors, matched = unit(rng.normal(size=(600, 64))), np.array([100, 250, 400, 590])
-    sign = unit(rng.normal(size=(12, 64)))
-    for frame in matched:
-        vectors[frame - 3 : frame + 9] = sign
-    windows = Windows(np.arange(600), vectors, np.zeros(0))
-    assert fit_extent(np.array(["a"] * 4), matched, np.ones(4), lambda _: windows) == range(-3, 9)
+def test_words_that_share_a_sign_are_linked(lexicon):
+    linked = lexicon[1]["linked"]
+    assert linked[["buy", "purchase"]].tolist() == ["purchase", "buy"]
+    assert (linked[PLAIN] == "").mean() > 0.8
 
 
-def test_a_window_that_many_bags_share_is_no_evidence():
-    rng = np.random.default_rng(0)
-    vectors, background = unit(rng.normal(size=(2, 2000, 64))).astype(np.float32)
-    assert search(bags_of(vectors, [(first, first + 100) for first in range(0, 40, 5)]), background).evidence < 1
-    vectors[50::200] = unit(vectors[0] + 0.5 * vectors[50::200])
-    assert search(bags_of(vectors, [(first, first + 100) for first in range(0, 2000, 200)]), background).evidence > 10
+def test_a_word_is_not_handed_its_neighbours_sign(lexicon):
+    instances, words = lexicon
+    assert words.loc["birthday", "status"] == "found"
+    assert words.loc["happy", "status"] != "found"
+    assert (instances.query("word == 'happy'")["confidence"] <= 0.5).all()
+
+
+def test_a_phrase_is_mined(model, corpus):
+    instances, _ = mine(model, corpus[0], ["happy birthday"])
+    assert len(instances) > 5
+    assert (claim_signs(instances.assign(word="birthday"), corpus[1]) >= 0).mean() > 0.8
+
+
+def test_a_words_result_does_not_depend_on_the_other_words_asked_for(model, lexicon, corpus):
+    alone = mine(model, corpus[0], ["worda"])[0]
+    pd.testing.assert_frame_equal(alone, lexicon[0].query("word == 'worda'").reset_index(drop=True))
+
+
+def test_a_frequent_word_is_searched_in_a_sample_and_found_in_the_rest(model, corpus, monkeypatch):
+    monkeypatch.setattr(method, "SEARCHED_BAGS", 15)
+    monkeypatch.setattr(method, "BAGS_AT_A_TIME", 20)
+    assert compare(mine(model, corpus[0], ["often"])[0], corpus[1].query("word == 'often'")).means["f1"] > 0.8
+
+
+@pytest.mark.parametrize("shift", [0, -11, 10])
+def test_the_lag_follows_its_drift_and_shifted_subtitles(model, corpus, shift):
+    lag = model.embed(moved(corpus[0][1], shift), "en").lag
+    assert np.abs(lag - (LAGS[1] - shift + np.sin(np.arange(len(lag)) / 3))).mean() < 0.35
+
+
+def test_the_lag_follows_a_jump(model, corpus):
+    lag = model.embed(moved(corpus[0][0], np.repeat([0, 7], 30)), "en").lag
+    assert [np.median(lag[:25]), np.median(lag[35:])] == pytest.approx([1, -6], abs=0.6)
+
+
+def test_a_corpus_whose_subtitles_are_all_late_is_mined(corpus):
+    recordings = [moved(recording, lag + 8) for recording, lag in zip(corpus[0], LAGS, strict=True)]
+    assert plain_f1(mine(Default.learn(recordings, "en", "hands"), recordings)[0], corpus[1]) > 0.9
+
+
+def test_subtitles_of_other_broadcasts_are_noticed(corpus):
+    recordings = [replace(recording, cues=corpus[0][number - 1].cues) for number, recording in enumerate(corpus[0])]
+    model = Default.learn(recordings, "en", "hands")
+    assert model.mismatched()
+    assert (mine(model, recordings)[1]["status"] == "found").mean() <= 0.05
+
+
+def test_a_rerun_is_mined_but_makes_no_word_look_signed(model, corpus):
+    first = corpus[0][0]
+    lent = first.cues["text"].where(first.cues.index % 20 != 5, first.cues["text"] + " zebra")
+    first = replace(first, cues=cues_of(*zip(first.cues["start"], first.cues["end"], lent, strict=True)))
+    instances, words = mine(model, [first, *corpus[0][1:], replace(first, name="rerun")], [*PLAIN, "zebra"])
+    assert words.loc["zebra", "mentions"] == 6
+    assert (instances.query("word == 'zebra'")["confidence"] < 0.5).all()
+    counts = instances["broadcast"].value_counts()
+    assert counts["rerun"] == pytest.approx(counts["p0"], rel=0.1)
+
+
+def test_no_instance_lies_where_the_hands_were_lost(model, corpus):
+    lost = np.arange(20_000) % (13 * FPS) < 2 * FPS
+    blanked = [with_hands(r, lambda hands: hands.__setitem__(lost[: len(hands)], np.nan)) for r in corpus[0]]
+    instances, _ = mine(model, blanked)
+    assert len(instances) > 300
+    assert not any(lost[round(row.start * FPS) : round(row.end * FPS)].any() for row in instances.itertuples())
+
+
+def test_poses_without_depth_are_mined(corpus):
+    flat = [with_hands(recording, lambda hands: hands[..., 2].fill(np.nan)) for recording in corpus[0]]
+    assert plain_f1(mine(Default.learn(flat, "en", "hands"), flat)[0], corpus[1]) > 0.85
+
+
+def test_the_mouth_counts_for_what_it_is_worth(corpus):
+    telling, idle = (Default.learn(list(with_mouths(*corpus, own)), "en", "hands").corpus for own in (True, False))
+    assert idle.embedding.mouth.share < 0.05 < 0.3 < telling.embedding.mouth.share
+    assert idle.embedding.mouthing_worth == 0 < telling.embedding.mouthing_worth
+
+
+def test_the_mouth_alone_is_mined(corpus):
+    faces = [replace(r, joints=Joints.unseen(len(r.joints))) for r in with_mouths(*corpus, telling=True)]
+    assert plain_f1(mine(Default.learn(faces, "en", "face"), faces)[0], corpus[1]) > 0.7
+
+
+@pytest.mark.parametrize("signer", ["hands", "face"])
+@pytest.mark.parametrize("frames", [1, 3, 330])
+@pytest.mark.parametrize("cues", [[], [(0, 1, "♪")], [(0, 900, "rain " * 6), (0, 0, "rain snow")]])
+def test_scraps_of_broadcasts_give_no_signs(model, corpus, tmp_path, signer, frames, cues):
+    whole = corpus[0][0]
+    scrap = replace(whole, cues=cues_of(*cues), joints=whole.joints[:frames], mouth=whole.mouth[:frames])
+    for own in (model, Default.learn([scrap], "en", signer)):
+        own.embed(scrap, "en").save(tmp_path / "windows")
+        assert len(Windows.open(tmp_path / "windows").lag) == len(cues)
+        assert mine(own, [scrap], ["rain"])[1].loc["rain", "status"] != "found"
+
+
+def test_a_stretch_from_the_middle_teaches_as_well(corpus):
+    unsubtitled = replace(corpus[0][0], name="other", cues=cues_of())
+    model = Default.learn([recording.middle(2400) for recording in [*corpus[0], unsubtitled]], "en", "hands")
+    assert plain_f1(mine(model, corpus[0])[0], corpus[1]) > 0.9
 
 
 @pytest.mark.parametrize("lengths", [[1000, 2000], [90_000] * 2000, [100] * 5000, [10**6], [500, 10**6]])

@@ -36,7 +36,7 @@ def test_the_search_matches_the_plain_computation(monkeypatch):
     bags = bags_of(vectors, positive)
     found = search.auc_scores(bags, bags_of(vectors, negative))
     np.testing.assert_allclose(found, expected)
-    assert (found[np.isin(bags.frames, [10, 75, 130, 200])] == 1).all()
+    assert (found[np.isin(bags.rows, [10, 75, 130, 200])] == 1).all()
 
 
 def test_there_are_1746_features_and_a_lost_hand_is_missing_from_them():
@@ -57,6 +57,7 @@ def test_windows_are_gated_by_the_mouth_only_where_there_is_one():
     openness[20] = 1
     frames = gate(np.zeros((100, 2, 2)), Mouth(openness, openness, missing(100, 128)))
     assert frames.tolist() == [*range(14, 27), *range(60, 94)]
+    assert gate(np.zeros((100, 2, 2)), Mouth(openness, openness, missing(100, 128)), False).tolist() == [*range(6, 94)]
 
 
 def test_full_whitening_gives_unit_covariance():

@@ -7,7 +7,6 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signmine.lexicon.entries import describe_words
 from signmine.lexicon.spreadsheet import write_csv
 from signmine.report.clips import CONTEXT, cut_clips
 from signmine.report.pages import page_name, write_pages
@@ -25,9 +24,10 @@ def test_page_names_are_plain_and_distinct(a, b):
 
 
 def test_users_text_stays_text_in_pages(tmp_path):
-    instance = {"word": HOSTILE, "broadcast": HOSTILE, "start": 1.0, "confidence": 0.9, "variant": 1}
+    instance = {"word": HOSTILE, "broadcast": HOSTILE, "start": 1.0, "confidence": 0.9, "variant": 1, "typical": True}
     shown = pd.DataFrame([instance | {"subtitle": HOSTILE, "clip": tmp_path / "clips" / '#?"' / "1"}])
-    words = describe_words(pd.DataFrame({"word": [HOSTILE], "forms": [[HOSTILE]], "mentions": [9]}), shown, 5)
+    words = pd.DataFrame([dict.fromkeys(["word", "forms", "reason", "linked"], HOSTILE)])
+    words = words.assign(mentions=9, instances=1, variants=1, status="found")
     write_pages(tmp_path / "index.html", tmp_path / "words", words, shown, 1)
     pages = list(tmp_path.rglob("*.html"))
     assert len(pages) == 2
@@ -44,13 +44,6 @@ def test_formulas_stay_text_in_spreadsheets(tmp_path):
     write_csv(tmp_path / "a.csv", pd.DataFrame({"text": ["=CMD(1)", "- Hello", "a=b"], "lag": [-1.5, 0, 1]}))
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
         assert list(csv.reader(file))[1:] == [["'=CMD(1)", "-1.5"], ["'- Hello", "0.0"], ["a=b", "1.0"]]
-
-
-def test_statuses():
-    vocabulary = pd.DataFrame({"word": list("abcd"), "forms": [[]] * 4, "mentions": [9, 9, 9, 4]})
-    instances = pd.DataFrame({"word": list("aaabbb"), "confidence": [0.9] * 5 + [0.5], "variant": 1})
-    statuses = describe_words(vocabulary, instances, 5)["status"].tolist()
-    assert statuses == ["found", "uncertain", "no sign found", "too few mentions"]
 
 
 def test_a_clip_shows_the_signer_at_the_right_frames_and_is_cut_once(tmp_path):

@@ -5,7 +5,7 @@ from makers import cues_of
 
 from signmine.errors import InputError
 from signmine.text.subtitles import read_cues
-from signmine.text.vocabulary import find_mentions, frequent_words, listed_words
+from signmine.text.vocabulary import find_mentions, frequent_words, listed_words, place_tokens
 from signmine.text.wordlist import read_word_list
 from signmine.text.words import split_forms
 
@@ -104,7 +104,9 @@ def test_a_language_without_spaces_is_refused():
 def test_a_mention_is_timed_by_its_place_in_the_cue():
     cues = {"news": cues_of((0, 1, "no"), (10, 14, "Rain, then ice cream"))}
     mentions = find_mentions(cues, {"rain": ["rain"], "ice cream": ["ice cream"]})
-    assert mentions[["word", "cue", "time"]].to_numpy().tolist() == [["rain", 1, 10.5], ["ice cream", 1, 13.0]]
+    forms, _, times = place_tokens(cues["news"])
+    assert mentions[["word", "cue", "tokens"]].to_numpy().tolist() == [["rain", 1, 1], ["ice cream", 1, 2]]
+    assert [(forms[token], times[token]) for token in mentions["token"]] == [("rain", 10.5), ("ice", 12.5)]
 
 
 def test_word_list_as_people_type_it(tmp_path):

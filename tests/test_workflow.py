@@ -5,16 +5,19 @@ import re
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 import pytest
+from invented import invent_corpus
 from makers import signmine, write_pose, write_pose_corpus
 
-from signmine import tables
+from signmine import api, tables
 from signmine.config import PIPELINE
-from signmine.lexicon.evaluation import found_signs
+from signmine.demo.programme import write_subtitles
+from signmine.lexicon.evaluation import claim_signs
 from signmine.signals import Joints
 from signmine.vision.video import write_video
 
@@ -41,7 +44,8 @@ def project(first_run, tmp_path):
 
 def recall(folder, truth):
     instances = pd.read_csv(folder / "instances.csv").assign(word=lambda table: table["word"].str.lower())
-    return found_signs(instances, truth.query("word in ['rain', 'snow', 'coast']")).mean()
+    signs = truth.query("word in ['rain', 'snow', 'coast']")
+    return (claim_signs(instances, signs) >= 0).sum() / len(signs)
 
 
 def rules_run(project, *flags):
@@ -59,7 +63,50 @@ def test_a_run_finds_the_signs_and_says_where_the_report_is(first_run):
     assert words.loc[["Rain", "zebra"], "status"].tolist() == ["found", "too few mentions"]
     assert words.loc["the", "mentions"] > 50
     assert f"Report: {project}/results/report/index.html" in run.stdout
+    assert "seem to match" not in run.stdout
     assert "Learning the corpus model" in run.stderr
+
+
+def test_evaluate_prints_the_measures(first_run, tmp_path):
+    project, truth, _ = first_run
+    truth.to_csv(tmp_path / "truth.csv", index=False)
+    run = signmine("evaluate", project / "results", tmp_path / "truth.csv", "--out", tmp_path / "words.csv")
+    words = pd.read_csv(tmp_path / "words.csv")
+    assert words["word"].tolist() == ["Rain", "coast", "snow"]
+    assert words["recall"].min() > 0.8
+    assert float(re.search(r"recall (\S+)", run.stdout)[1]) == pytest.approx(words["recall"].mean(), abs=0.002)
+    assert "is not a results folder" in signmine("evaluate", tmp_path, tmp_path / "truth.csv").stderr
+
+
+def test_python_gives_what_the_command_gives(project):
+    corpus = api.run(project / "tv", project / "results", words=project / "words.txt", batches=2, clips_per_word=3)
+    lexicon = corpus.lexicon()
+    for miner in (corpus.miner(), corpus.learn()):
+        mined = miner.mine(lexicon.words["word"])
+        pd.testing.assert_frame_equal(mined.instances, lexicon.instances, check_dtype=False)
+        pd.testing.assert_frame_equal(mined.words, lexicon.words, check_dtype=False)
+    classifiers = pd.read_parquet(project / "results/classifiers.parquet")
+    assert set(zip(classifiers.word, classifiers.variant, strict=True)) == set(
+        zip(lexicon.instances.word, lexicon.instances.variant, strict=True)
+    )
+
+
+def test_the_papers_ablations_run(first_run):
+    corpus = api.Corpus(first_run[0] / "results")
+    ablated = corpus.learn("paper-no-search")
+    bags = ablated.bags(ablated.mentions("snow"))
+    assert len(ablated.search(bags)) == pytest.approx(5 * len(corpus.learn("paper-no-gate").search(bags)), abs=5)
+    assert len(ablated.mine("snow").instances)
+
+
+def test_the_summary_says_when_subtitles_belong_elsewhere(tmp_path):
+    recordings, _ = invent_corpus([1.0, 2.0])
+    for recording, other in zip(recordings, recordings[::-1], strict=True):
+        write_pose(tmp_path / f"tv/{recording.name}.pose", recording.joints)
+        cues = other.cues[["start", "end", "text"]].to_numpy().tolist()
+        write_subtitles(SimpleNamespace(cues=cues), tmp_path / f"tv/{recording.name}.vtt")
+    run = signmine("run", "tv", "--until", "instances", "--config", "batches=1", cwd=tmp_path)
+    assert "don't seem to match" in run.stdout, run.stderr
 
 
 def test_every_link_in_the_report_leads_to_a_file(first_run):

@@ -13,13 +13,14 @@ from signmine.errors import InputError
 from signmine.launcher import launch
 from signmine.lexicon.entries import TOO_FEW, Lexicon, build_lexicon
 from signmine.lexicon.evaluation import Evaluation, compare
-from signmine.lexicon.truth import read_truth
+from signmine.lexicon.truth import mark_subtitled, read_truth
 from signmine.mining import steps
 from signmine.mining.method import Method, Recording, load_model, read_sample
 from signmine.mining.presets import PRESETS
 from signmine.mining.windows import Windows
 from signmine.paths import Results
 from signmine.text.plan import plan_words
+from signmine.text.vocabulary import find_mentions
 
 __all__ = ["Corpus", "Evaluation", "InputError", "Lexicon", "Miner", "evaluate", "run"]
 
@@ -112,5 +113,10 @@ def evaluate(
 ) -> Evaluation:
     """As `signmine evaluate`, of this lexicon or else the last run's."""
     lexicon = lexicon or corpus.lexicon()
-    mined = lexicon.words.loc[lexicon.words["status"] != TOO_FEW, "word"]
-    return compare(lexicon.instances, read_truth(Path(truth), mined.tolist(), corpus.broadcasts, tiers))
+    mined = lexicon.words[lexicon.words["status"] != TOO_FEW]
+    signs = read_truth(Path(truth), mined["word"].tolist(), corpus.broadcasts, tiers)
+    vocabulary, mentions = dict(zip(mined["word"], mined["forms"].str.split(", "), strict=True)), []
+    for name in signs["broadcast"].unique():
+        cues = tables.read_frame(corpus.results.cues(name), tables.CUES)
+        mentions.append(find_mentions({name: cues}, vocabulary).join(cues[["start", "end"]], on="cue"))
+    return compare(lexicon.instances, mark_subtitled(signs, pd.concat(mentions)))

@@ -44,3 +44,14 @@ def running_sum(values: np.ndarray) -> np.ndarray:
     sums = np.zeros((len(values) + 1, *values.shape[1:]))
     np.cumsum(values, axis=0, out=sums[1:])
     return sums
+
+
+def changes_over(values: np.ndarray, spans: Sequence[int]) -> np.ndarray:
+    """(frames, spans): the distance between the mean of that many frames before each frame, and of those from it on."""
+    reach, frames = max(spans), len(values)
+    sums, changes = running_sum(np.pad(values, ((reach, reach), (0, 0)), "edge")), []
+    for span in spans:
+        before, here, after = (sums[reach + offset :][:frames] for offset in (-span, 0, span))
+        difference = (after + before - 2 * here).astype(np.float32)
+        changes.append(np.sqrt(np.einsum("ij,ij->i", difference, difference)) / span)
+    return np.column_stack(changes)

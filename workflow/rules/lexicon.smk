@@ -5,6 +5,7 @@ rule instances:
         each_batch(results.batch_classifiers),
         each_broadcast(results.windows),
         results.plan,
+        results.verdict,  # for the summary
     output:
         results.instances,
         results.words,

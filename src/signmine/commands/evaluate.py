@@ -23,6 +23,9 @@ def print_evaluation(results: Path, truth: Path, tiers: Sequence[str], out: Path
     print("  confidence ≥   instances   precision   recall")
     for row in evaluation.curve[evaluation.curve["instances"] > 0][::-1].to_dict("records"):
         print(f"  {row['confidence']:12.1f}{row['instances']:12,}{row['precision']:12.3f}{row['recall']:9.3f}")
+    if evaluation.unjudged:
+        others = counted(evaluation.unjudged, "instance")
+        print(f"\nNot judged: {others} of words that the truth lacks, or outside the stretches that it covers.")
     if out:
         write_csv(out, words.round(3))
         print(f"\nEach word's figures: {out.resolve()}")

@@ -12,7 +12,8 @@ from signmine.wording import counted
 
 SURE = 0.8
 SURE_INSTANCES = 3  # two windows can agree by chance
-APART_INSTANCES = 1.5  # expected right ones away from a word's companion, which show that the sign is its own
+# A sign is a word's own if it is found away from its companion: this often, and at this share of the rate beside it.
+APART_INSTANCES, APART_RATE = 1.5, 0.4
 FOUND, UNCERTAIN, NO_SIGN, TOO_FEW = "found", "uncertain", "no sign found", "too few mentions"
 
 
@@ -52,19 +53,26 @@ def _doubt_borrowed(matches: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFra
     """
     keys = ["word", "broadcast", "cue"]
     matches = matches.merge(mentions.loc[mentions["companion"] != "", [*keys, "companion"]].drop_duplicates(), "left")
-    variants = [matches["word"], matches["variant"]]
-    apart = (matches["confidence"] * matches["companion"].isna()).groupby(variants).transform("sum")
-    lender = matches["companion"].groupby(variants).transform("first").where(apart < APART_INSTANCES)
+    variants, beside = [matches["word"], matches["variant"]], matches["companion"].notna()
+    apart, near = ((matches["confidence"] * own).groupby(variants).transform("sum") for own in (~beside, beside))
+    share = matches["word"].map((mentions["companion"] == "").groupby(mentions["word"]).mean())
+    shown = (apart >= APART_INSTANCES) & (apart * (1 - share) >= APART_RATE * near * share)
+    lender = matches["companion"].groupby(variants).transform("first").where(~shown)
     return matches.assign(lender=lender, confidence=matches["confidence"] / (1 + lender.notna()))
 
 
 def _status(mentions: int, instances: pd.DataFrame, min_mentions: int) -> tuple[str, str]:
     if mentions < min_mentions:
         return TOO_FEW, f"{counted(mentions, 'mention')}, and at least {min_mentions} are needed"
-    if instances.empty:
-        return NO_SIGN, f"nothing recurs around its {mentions:,} mentions more than it would by chance"
-    sure = int((instances["confidence"] >= SURE).sum())
-    reason = f"{sure:,} of {counted(len(instances), 'instance')} at a confidence of {SURE} or more"
+    if instances["confidence"].sum() < 1:  # not even one is expected to be right
+        guesses = "" if instances.empty else ", so its instances are mere guesses"
+        return NO_SIGN, f"nothing recurs around its {mentions:,} mentions more than it would by chance{guesses}"
+    sure = instances[instances["confidence"] >= SURE]
+    reason = f"{len(sure):,} of {counted(len(instances), 'instance')} at a confidence of {SURE} or more"
+    # A rerun is no further proof. A cue of a word or two may well be said afresh.
+    proofs = len(sure) - (sure["subtitle"].duplicated() & (sure["subtitle"].str.count(" ") >= 3)).sum()
+    if proofs < SURE_INSTANCES <= len(sure):
+        reason += ", but in repeats of the same subtitles"
     for lender in instances["lender"].dropna().unique():
         reason += f"; it is mostly mentioned beside “{lender}”, so a sign may be that word's, or the pair's"
-    return FOUND if sure >= SURE_INSTANCES else UNCERTAIN, reason
+    return FOUND if proofs >= SURE_INSTANCES else UNCERTAIN, reason

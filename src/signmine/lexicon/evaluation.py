@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 OF_SIGN, OF_INSTANCE = 1 / 2, 1 / 3
+MARGIN = 5  # seconds around the annotated stretch of a broadcast, in which instances are still judged
 THRESHOLDS = np.arange(10) / 10
 
 
@@ -17,6 +18,7 @@ THRESHOLDS = np.arange(10) / 10
 class Evaluation:
     words: pd.DataFrame  # for each word: signs, instances, right, precision, recall and f1
     curve: pd.DataFrame  # for each least confidence: instances, precision and recall, over all words together
+    unjudged: int  # instances of other words, or outside the stretches that the truth covers
 
     @property
     def means(self) -> dict[str, float]:
@@ -26,9 +28,12 @@ class Evaluation:
 
 
 def compare(instances: pd.DataFrame, truth: pd.DataFrame) -> Evaluation:
-    """Of the words and broadcasts that the truth names. Only signs that are `subtitled` count towards recall."""
-    broadcasts, truth = truth["broadcast"], truth[truth["word"] != ""]
-    instances = instances[instances["word"].isin(truth["word"]) & instances["broadcast"].isin(broadcasts)]
+    """Of the truth's words, from its first sign in a broadcast to its last. Recall counts `subtitled` signs only."""
+    stretches, truth = truth.groupby("broadcast"), truth[truth["word"] != ""]
+    judged = instances["word"].isin(truth["word"])
+    judged &= instances["end"] > instances["broadcast"].map(stretches["start"].min()) - MARGIN
+    judged &= instances["start"] < instances["broadcast"].map(stretches["end"].max()) + MARGIN
+    instances = instances[judged]
     claimed = claim_signs(instances, truth)
     recalled = np.append(truth["subtitled"].to_numpy(bool), False)[claimed]
     verdicts = instances.assign(instances=1, right=claimed >= 0, recalled=recalled)
@@ -41,7 +46,8 @@ def compare(instances: pd.DataFrame, truth: pd.DataFrame) -> Evaluation:
     surer = [verdicts[verdicts["confidence"] >= threshold] for threshold in THRESHOLDS]
     curve = [(len(own), own["right"].mean(), own["recalled"].sum() / max(signs.sum(), 1)) for own in surer]
     index = pd.Index(THRESHOLDS, name="confidence")
-    return Evaluation(words, pd.DataFrame(curve, index, ["instances", "precision", "recall"]).reset_index())
+    table = pd.DataFrame(curve, index, ["instances", "precision", "recall"]).reset_index()
+    return Evaluation(words, table, int((~judged).sum()))
 
 
 def claim_signs(instances: pd.DataFrame, truth: pd.DataFrame) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-SAME_SIGN = 0.92  # dot product of two prototypes, which is about 1 for one sign
+SAME_SIGN = 0.95  # dot product of two prototypes, which is about 1 for one sign
 FEWEST_INSTANCES = 2.5  # expected right ones, for a variant's prototype to be trusted
 ROWS_AT_A_TIME = 1000  # bounds memory
 

@@ -10,17 +10,19 @@ import pandas as pd
 from pympi import Eaf
 
 from signmine.errors import InputError
+from signmine.mining.default.lag import LEAST, MOST
+from signmine.signals import FPS
 from signmine.text.sheets import parse_time, read_rows
 from signmine.text.words import split_forms
 
 COLUMNS = ["word", "broadcast", "start", "end"]
-YES_OR_NO = {"": True, "1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+YES_OR_NO = {"": None, "1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
-Sign = tuple[str, str, float, float, bool]
+Sign = tuple[str, str, float, float, bool | None]
 
 
 def read_truth(path: Path, words: Collection[str], broadcasts: Collection[str], tiers: Collection[str]) -> pd.DataFrame:
-    """`COLUMNS` and `subtitled`, for every sign. A label that is none of the `words` gives an empty word.
+    """`COLUMNS` and `subtitled`, which may be None. A label that is none of the `words` gives an empty word.
 
     `path` is a CSV file, an .eaf file or a folder of .eaf files, of which the `tiers` are read, or else all.
     """
@@ -39,6 +41,14 @@ def read_truth(path: Path, words: Collection[str], broadcasts: Collection[str], 
     if not any(named.values()):
         raise InputError(path, f"names none of the words that were mined. Its first is {signs[0][0]!r}.")
     return _merge_overlapping(truth.assign(word=truth["word"].map(named)))
+
+
+def mark_subtitled(truth: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
+    """Where the truth doesn't say, a sign is subtitled if a mention (`word, broadcast, start, end`) is in reach."""
+    pairs = truth.reset_index().merge(mentions, on=["word", "broadcast"], suffixes=("", "_cue"))
+    near = (pairs["end"] > pairs["start_cue"] + LEAST / FPS) & (pairs["start"] < pairs["end_cue"] + MOST / FPS)
+    mentioned = truth.index.isin(pairs.loc[near, "index"])
+    return truth.assign(subtitled=truth["subtitled"].where(truth["subtitled"].notna(), mentioned).astype(bool))
 
 
 def _sheet_signs(path: Path, broadcasts: Collection[str]) -> Iterator[Sign]:
@@ -76,7 +86,7 @@ def _elan_signs(path: Path, folder: Path, broadcasts: Collection[str], tiers: Co
     for tier in tiers or annotations:
         for start, end, label, *_ in annotations[tier]:
             if start is not None and end is not None and end > start:  # a subdivision may have no time of its own
-                yield label, broadcast, (origin + start) / 1000, (origin + end) / 1000, True
+                yield label, broadcast, (origin + start) / 1000, (origin + end) / 1000, None
 
 
 def _broadcast(source: str, broadcasts: Collection[str]) -> str | None:
@@ -103,5 +113,5 @@ def _merge_overlapping(truth: pd.DataFrame) -> pd.DataFrame:
     words = [truth["word"], truth["broadcast"]]
     reached = truth["end"].groupby(words).cummax().groupby(words).shift()
     signs = truth.groupby((~(truth["start"] < reached)).cumsum())
-    merged = signs.agg({"word": "first", "broadcast": "first", "start": "min", "end": "max", "subtitled": "any"})
+    merged = signs.agg({"word": "first", "broadcast": "first", "start": "min", "end": "max", "subtitled": "first"})
     return merged.reset_index(drop=True)

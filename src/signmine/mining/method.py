@@ -15,7 +15,7 @@ from signmine.paths import Results
 from signmine.signals import FPS, Joints, Mouth
 
 SAMPLE_FRAMES = 2 * 3600 * FPS  # the most that `learn` looks at, which bounds its time and memory
-SAMPLE_BROADCASTS = 240
+SAMPLE_BROADCASTS = 1500
 
 
 @dataclass
@@ -34,10 +34,11 @@ class Recording:
         return cls(name, cues, tables.read_joints(results.joints(name)), tables.read_mouth(results.mouth(name)))
 
     def middle(self, frames: int) -> Self:
-        """At most this many frames from the middle."""
+        """At most this many frames, from around the middle cue."""
         if len(self.joints) <= frames:
             return self
-        first = (len(self.joints) - frames) // 2
+        middle = round(self.cues["start"].median() * FPS) if len(self.cues) else 0
+        first = int(np.clip(middle - frames // 2, 0, len(self.joints) - frames))
         cues = self.cues[self.cues["start"].between(first / FPS, (first + frames) / FPS)].reset_index(drop=True)
         rows = np.arange(first, first + frames)  # not a slice, whose view would keep the whole in memory
         return type(self)(self.name, cues, self.joints[rows], self.mouth[rows], first)

@@ -27,6 +27,7 @@ class Windows:
     reach: np.ndarray = field(default_factory=_none)  # (tokens, 3): first window, stop, and first row of `priors`
     priors: np.ndarray = field(default_factory=_none)  # that a window in a token's reach is its sign, if it is signed
     unseen: np.ndarray = field(default_factory=_none)  # for each token, that its sign lies where there is no window
+    contexts: np.ndarray = field(default_factory=_none)  # for each token, a hash that a rerun shares, or 0
 
     def between(self, first: float, stop: float) -> slice:
         return slice(*np.searchsorted(self.frames, [first, stop]))

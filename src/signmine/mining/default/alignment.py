@@ -5,51 +5,21 @@ gains from the corpus's other words without running them, and its result doesn't
 """
 
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from signmine.mining.bags import position, unroll
 from signmine.mining.default.lag import LAGS, STEP, Lags, Timing, fit_lags
 from signmine.mining.default.likelihood import SIGNED, Background, prototypes_of
 from signmine.mining.default.rivals import availability
+from signmine.mining.default.tokens import Tokens
 from signmine.mining.windows import Windows
 from signmine.signals import FPS
-from signmine.text.vocabulary import place_tokens
-from signmine.text.words import reducer, stop_words
 
 LEAST_SCATTER = 0.3 * FPS  # frames by which a sign strays, even in a cue of one word
 STRAYS = 0.2  # the share of signs that stray twice as far
 BAG_SPREADS = 4.0  # a bag reaches this many standard deviations to either side
 LEAST_UNEXPLAINED = 0.15  # of signs, those that no token accounts for
-
-
-@dataclass
-class Tokens:
-    """The forms in a broadcast's cues, in order. Times are in frames."""
-
-    words: np.ndarray  # empty for a function word
-    cue: np.ndarray
-    offsets: np.ndarray  # from the middle of the cue
-    competes: np.ndarray
-    cue_spans: np.ndarray  # (cues, 2)
-
-    @classmethod
-    def of(cls, cues: pd.DataFrame, language: str) -> Self:
-        reduce, stop = reducer(language, False), stop_words(language)
-        forms, cue, times = place_tokens(cues)
-        words = np.array(["" if form in stop else reduce(form) for form in forms], str)
-        spans = cues[["start", "end"]].to_numpy(float) * FPS
-        return cls(words, cue, times * FPS - spans.mean(1)[cue], words != "", spans)
-
-    @property
-    def cue_lengths(self) -> np.ndarray:
-        return np.diff(self.cue_spans)[self.cue, 0]
-
-    def expected(self, timing: Timing) -> np.ndarray:
-        """Where each token's sign would be without lag."""
-        return self.cue_spans.mean(1)[self.cue] + timing.order * self.offsets
 
 
 @dataclass
@@ -117,7 +87,8 @@ def align(
     unexplained = max(1 - explained, LEAST_UNEXPLAINED)
     priors *= availability(owner, windows.spans[rows], priors, reached, unseen, tokens.competes, unexplained)
     table = np.column_stack([first, stop, begins])
-    return replace(windows, lag=lags.cues / FPS, reach=table, priors=priors.astype("f4"), unseen=unseen), lags
+    windows = replace(windows, lag=lags.cues / FPS, reach=table, priors=priors.astype(np.float32))
+    return replace(windows, unseen=unseen, contexts=tokens.contexts), lags
 
 
 def _normal(z: np.ndarray) -> np.ndarray:

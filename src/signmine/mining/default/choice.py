@@ -10,7 +10,7 @@ from signmine.mining.whitening import unit
 
 SAME_SIGN = 0.4  # overlap over union, from which on two windows share the probability of one instance
 KEPT, TEACHES = 0.35, 0.5  # probability of an instance that is reported, and of one that trains the MI-SVM
-LEAST_CONFIDENCE = 0.1
+LEAST_CONFIDENCE = 0.02
 SAME_VARIANT = 0.7  # likeness of two prototypes that differ only as signers do
 TRAINING_BAGS = 200  # keeps the cost of a frequent word in proportion to its mentions
 SVM_C = 100.0  # accuracy hardly depends on it, and lower values train more slowly

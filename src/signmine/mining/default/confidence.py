@@ -8,28 +8,28 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, log_ndtr, logit
 
 from signmine.mining.bags import spread
-from signmine.mining.default.alignment import Tokens
+from signmine.mining.default.tokens import Tokens, first_tellings
 
 DECOY = "decoy "  # no word has a space
 FEWEST_DECOYS, MOST_DECOYS = 40, 120
 MOVED_BY = (12, 40)  # cues: beyond any lag, but often in the same topic, whose signs recur as they do for a real word
-LEAST_SPREAD = 0.7  # evidence
-MOST_SIGNED = 0.8  # of words; those that a user lists may be signed less often than the commonest
-FEWEST_WORDS, MATCHING = 10, 0.25  # to say that subtitles don't match: fewer than this share of words beat chance
+LEAST_SPREAD, LEAST_GAIN = 0.7, 2.0
+MOST_SIGNED = 0.67  # of words; those that a user lists may be signed less often than the commonest
+FEWEST_WORDS = 10  # to say that subtitles don't match
+USUAL_MENTIONS = 10
 
 
 @dataclass
 class Chance:
-    """Two Gaussians: the evidence of a word that has no sign, and, in units of that, of a word that has one."""
+    """A word that has no sign gets Gaussian evidence. One that has a sign gets that, plus an exponential gain."""
 
     middle: float = 0.0
     spread: float = 2.0
-    signed_words: float = 0.5
-    signed_middle: float = 3.0
-    signed_spread: float = 2.0
+    signed_words: float = 0.5  # their share
+    gain: float = 3.0  # its mean, in spreads
     mismatched: bool = False
 
     @classmethod
@@ -40,22 +40,29 @@ class Chance:
         middle, high = np.quantile(decoys, [0.5, 0.9]).tolist()
         spread = max((high - middle) / 1.28, LEAST_SPREAD)  # from the upper half, which is the one that misleads
         signed = float(np.clip(1 - 2 * np.mean(words < middle), 0.02, MOST_SIGNED))
-        best = np.sort((words - middle) / spread)[-max(round(signed * len(words)), 2) :]
-        mismatched = len(words) >= FEWEST_WORDS and bool(np.mean(words > high) < MATCHING)
-        return cls(middle, spread, signed, max(float(best.mean()), 2.0), max(float(best.std()), 1.5), mismatched)
+        gain = max(float(words.mean() - middle) / spread / signed, LEAST_GAIN)
+        by_chance = 0.1 + 3 * np.sqrt(0.1 * 0.9 * (1 / len(words) + 1 / len(decoys)))  # share of words above `high`
+        mismatched = len(words) >= FEWEST_WORDS and bool(np.mean(words > high) < by_chance)
+        return cls(middle, spread, signed, gain, mismatched)
 
     def belief(self, evidence: float) -> float:
-        lowest = -self.signed_middle / (self.signed_spread**2 - 1)  # below it, the wider Gaussian would gain again
-        z = max((evidence - self.middle) / self.spread, lowest)
-        log_ratio = (z**2 - ((z - self.signed_middle) / self.signed_spread) ** 2) / 2 - np.log(self.signed_spread)
-        return float(expit(logit(self.signed_words) + log_ratio))
+        z = (evidence - self.middle) / self.spread
+        log_ratio = log_ndtr(z - 1 / self.gain) + (z - 1 / self.gain) ** 2 / 2 + np.log(np.sqrt(2 * np.pi) / self.gain)
+        # Where words do no better than decoys, one that stands out is as likely a fluke of the corpus.
+        return float(expit(logit(self.signed_words) + log_ratio)) / (1 + self.mismatched)
+
+
+def comparable(evidence: float, mentions: int) -> float:
+    """What chance gives grows with the root of the number of mentions, so that is taken out."""
+    return evidence * min(USUAL_MENTIONS / mentions, 1) ** 0.5
 
 
 def add_decoys(sample: dict[str, Tokens], words: list[str]) -> dict[str, Tokens]:
-    """Each decoy copies the mentions of one of these words. It claims no frames, and so hinders no real word."""
+    """Each decoy copies the mentions of one of these words. It claims no frames, so that real words keep theirs."""
     rng = np.random.default_rng(0)
     firsts = np.cumsum([0, *(len(tokens.cue_spans) for tokens in sample.values())])
     all_words = np.concatenate([tokens.words for tokens in sample.values()])
+    all_words[~first_tellings(np.concatenate([tokens.contexts for tokens in sample.values()]))] = ""
     all_cues = np.concatenate([tokens.cue + first for tokens, first in zip(sample.values(), firsts, strict=False)])
     names, cues = [], []
     copied = np.array(words)[spread(len(words), MOST_DECOYS)]
@@ -73,6 +80,7 @@ def add_decoys(sample: dict[str, Tokens], words: list[str]) -> dict[str, Tokens]
             words=np.append(tokens.words, decoys[here]),
             cue=np.append(tokens.cue, cue),
             offsets=np.append(tokens.offsets, rng.uniform(-0.5, 0.5, len(cue)) * np.diff(tokens.cue_spans)[cue, 0]),
+            contexts=np.append(tokens.contexts, np.zeros(len(cue), int)),
             competes=np.append(tokens.competes, np.zeros(len(cue), bool)),
         )
     return extended

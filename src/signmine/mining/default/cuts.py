@@ -15,7 +15,7 @@ from scipy.special import expit
 from signmine.mining.bags import spread
 from signmine.mining.default.frames import Frames
 from signmine.mining.whitening import unit
-from signmine.series import running_sum
+from signmine.series import changes_over, running_sum
 from signmine.signals import FPS, seen
 
 SHORTEST, LONGEST = 4, 38  # frames of a sign: 0.15 to 1.5 s
@@ -24,7 +24,6 @@ SPACING = 1.5  # the least between two cuts that teach the classifier
 TRANSITION = 0.55  # from the end of one sign to the start of the next
 USUAL_LENGTH = 2.4  # from cut to cut
 LENGTH_DOUBT = 0.7  # in log frames
-CHANGE_SPANS = (1, 2, 4, 8)  # frames to either side, over which a change is measured
 CONTEXT = np.array([-5, -3, -1, 0, 1, 3, 5])  # frames around a cut whose changes the classifier sees
 RELABELLINGS = 8
 EXAMPLES = 4000  # cuts that teach the classifier; bounds its time
@@ -47,16 +46,16 @@ class Cutter:
         from sklearn.linear_model import LogisticRegression  # slow to import, and only `learn` needs it
 
         active = np.concatenate([seen(frames.hands) for frames in sample])
-        posture = np.concatenate([np.hstack(frames.postures) for frames in sample])
+        posture = np.concatenate([frames.posture for frames in sample])
         posture = unit(posture - posture[active].sum(0) / max(int(active.sum()), 1))
-        tempo, changes = _tempo(posture, active), np.concatenate([_changes(frames) for frames in sample])
+        tempo, changes = _tempo(posture, active), np.concatenate([frames.changes for frames in sample])
         spacing = max(round(SPACING * tempo), CLOSEST_CUTS + 3)
         model = cls(tempo, np.zeros((len(CONTEXT), changes.shape[1]), np.float32), 0.0)
         if not active.any():
             return model
         mean, scale = changes[active].mean(0), changes[active].std(0) + 1e-3
         classifier = LogisticRegression(C=0.01, tol=1e-3, warm_start=True)
-        scores = _change(posture, spacing)
+        scores = changes_over(posture, [spacing])[:, 0]
         scores -= np.median(scores[_peaks(scores, spacing) & maximum_filter1d(active, 3)])
         for _ in range(RELABELLINGS):
             peaks = _peaks(scores, spacing)
@@ -78,7 +77,7 @@ class Cutter:
 
     def __call__(self, frames: Frames) -> tuple[np.ndarray, np.ndarray]:
         """Each window's span from cut to cut, and its weight."""
-        scores, active = self._score(_changes(frames)), seen(frames.hands)
+        scores, active = self._score(frames.changes), seen(frames.hands)
         edges = np.diff(active, prepend=False, append=False)  # where the hands come up, go down or are lost
         scores = np.append(scores, scores[-1:])
         cuts = np.flatnonzero(edges | _peaks(scores, CLOSEST_CUTS) & ~maximum_filter1d(edges, 3))
@@ -140,18 +139,6 @@ def _tempo(posture: np.ndarray, active: np.ndarray) -> float:
     )
     falling = np.minimum.accumulate(likeness[:-1])
     return float(np.clip(np.interp(-(likeness[0] + likeness[-1]) / 2, -falling, steps[:-1]), 2, 12))
-
-
-def _changes(frames: Frames) -> np.ndarray:
-    changes = [_change(part, span) for part in frames.postures + frames.motions for span in CHANGE_SPANS]
-    return np.log(np.column_stack(changes) + 0.03)  # the constant is about the jitter of a still hand
-
-
-def _change(features: np.ndarray, span: int) -> np.ndarray:
-    """For each frame, the distance between the mean of the `span` frames before it and of those from it on."""
-    sums = running_sum(np.pad(features, ((span, span - 1), (0, 0)), "edge"))
-    difference = (sums[2 * span :] - 2 * sums[span:-span] + sums[: -2 * span]).astype(np.float32)
-    return np.sqrt(np.einsum("ij,ij->i", difference, difference)) / span
 
 
 def _peaks(scores: np.ndarray, spacing: int) -> np.ndarray:

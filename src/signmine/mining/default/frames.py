@@ -7,11 +7,13 @@ import numpy as np
 
 from signmine.mining.default.hands import describe_hands
 from signmine.mining.method import Recording
-from signmine.series import smooth
+from signmine.series import changes_over, smooth
 from signmine.signals import FPS, root_sift, seen
 
 FACE_SMOOTHING = 1.0 * FPS  # frames; what stays in the mouth patch for this long is the face and not the word
 POSTURE = [("bones", "palm"), ("tips",), ("place",)]  # the parts that mostly hold through a sign
+CHANGE_SPANS = (1, 2, 4, 8)  # frames to either side, over which a change is measured
+JITTER = 0.03  # about the change that a still hand shows
 
 
 @dataclass
@@ -19,8 +21,8 @@ class Frames:
     hands: np.ndarray  # (frames, features); NaN where no hand is seen and raised
     mouth: np.ndarray  # (frames, features); NaN where it is not seen
     mouthing: np.ndarray
-    postures: list[np.ndarray]  # aspects of the hands whose change may end a sign
-    motions: list[np.ndarray]
+    posture: np.ndarray  # (frames, features): the hands' shape and place
+    changes: np.ndarray  # (frames, features): how much each aspect of the hands changes just before the frame
 
     @classmethod
     def of(cls, recording: Recording) -> Self:
@@ -31,4 +33,6 @@ class Frames:
         if seen(mouth).any():
             mouth -= smooth(mouth, FACE_SMOOTHING)
         postures = [np.hstack([hand[name] for name in names]) for hand in (dominant, other) for names in POSTURE]
-        return cls(hands, mouth, recording.mouth.mouthing, postures, [dominant["motion"], other["motion"]])
+        aspects = [*postures, dominant["motion"], other["motion"]]
+        changes = np.log(np.hstack([changes_over(aspect, CHANGE_SPANS) for aspect in aspects]) + JITTER)
+        return cls(hands, mouth, recording.mouth.mouthing, np.hstack(postures), changes)

@@ -51,6 +51,8 @@ def fit_lags(excess: np.ndarray, scatter: np.ndarray, cue: np.ndarray, starts: n
 
     Each token has a `cue` and strays by its `scatter`. `starts` are the cues' times.
     """
+    if not len(starts):
+        return Lags(starts, starts, starts, timing.lags, timing.drift)
     allowed = (LAGS >= LEAST) & (LAGS <= MOST)
     prior = ((1 - UNUSUAL) * timing.lags + UNUSUAL * _bell(LAGS - TYPICAL_LAG, 2 * LAG_DOUBT)) * allowed
     prior /= prior.sum()

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 import pandas as pd
 from scipy.ndimage import gaussian_filter1d
 
 from signmine.mining.bags import position, spread
-from signmine.mining.default.alignment import LEAST_SCATTER, Prototypes, Tokens, align
-from signmine.mining.default.confidence import DECOY, Chance, add_decoys
+from signmine.mining.default.alignment import LEAST_SCATTER, Prototypes, align
+from signmine.mining.default.confidence import DECOY, Chance, add_decoys, comparable
 from signmine.mining.default.embedding import Embedding
 from signmine.mining.default.first_lag import guess_lags
 from signmine.mining.default.frames import Frames
@@ -18,13 +18,14 @@ from signmine.mining.default.lag import STEP, Lags, Timing
 from signmine.mining.default.likelihood import Background
 from signmine.mining.default.metric import Examples
 from signmine.mining.default.search import Problem, search
+from signmine.mining.default.tokens import Tokens, first_tellings
 from signmine.mining.method import Recording
 from signmine.mining.windows import Windows
 from signmine.signals import FPS
 
-# The commonest words searched in each round, and their most variants. Early rounds only have to find the lag.
-ROUNDS = [(200, 1), (200, 1), (1000, 1), (1000, 3)]
-LEARNT_MENTIONS, FEWEST_MENTIONS = 40, 3  # of a word
+EARLY_WORDS, LATE_WORDS = 200, 1000  # the commonest, searched in two rounds each. The early ones only find the lag.
+FEW_MENTIONS = 2500  # in a sample that gets the early rounds twice, as it settles slowly and they cost little
+FEWEST_MENTIONS, MOST_MENTIONS = 3, 40  # of a word that is searched; the second bounds the time
 DECOY_MENTIONS = 5  # the fewest of a word that a decoy copies
 BACKGROUND = 1000  # windows
 LEAST_POSTERIOR = 0.02  # of a window that counts as part of an instance
@@ -44,11 +45,12 @@ def learn_corpus(recordings: list[Recording], language: str, by_hands: bool) -> 
     sample = _Sample(recordings, language, by_hands)
     timing, chance, found = Timing(), Chance(), _no_instances()
     timings = {name: Timing(lags) for name, lags in sample.guess_lags().items()}
-    for number, (count, variants) in enumerate(ROUNDS):
+    few = sum(len(sample.mentions[word]) for word in sample.words) < FEW_MENTIONS
+    for number, count in enumerate([EARLY_WORDS] * (4 if few else 2) + [LATE_WORDS] * 2):
         lags = sample.align(sample.prototypes(found), timings)
-        found, chance = sample.search(count, variants)
+        found, chance = sample.search(count)
         if number and len(found):  # the first round's finds are mostly wrong, as the lag is unknown
-            timing = _timing(timing, list(lags.values()), sample.delays(found, lags))
+            timing = _timing(timing, [own for own in lags.values() if len(own.cues)], sample.delays(found, lags))
             timings = dict.fromkeys(timings, timing)
             sample.teach(found)
     return CorpusModel(sample.embedding, sample.background, sample.prototypes(found), timing, chance)
@@ -70,19 +72,16 @@ class _Sample:
         self._embed()
 
         tokens = {recording.name: Tokens.of(recording.cues, language) for recording in recordings}
-        counts = Counter(word for own in tokens.values() for word in own.words.tolist() if word)
+        counts = Counter({word: len(own) for word, own in _mentions(tokens).items()})
         self.words = [word for word, count in counts.most_common() if count >= FEWEST_MENTIONS]
-        self.copied = [word for word in self.words[: ROUNDS[-1][0]] if counts[word] >= DECOY_MENTIONS]
+        self.copied = [word for word in self.words[:LATE_WORDS] if counts[word] >= DECOY_MENTIONS]
         self.tokens = add_decoys(tokens, self.copied)
-        self.mentions: dict[str, list[tuple[str, int, int]]] = defaultdict(list)
-        for name, own in self.tokens.items():
-            for token, word in enumerate(own.words.tolist()):
-                self.mentions[word].append((name, token, 1))
+        self.mentions = _mentions(self.tokens)
 
     def guess_lags(self) -> dict[str, np.ndarray]:
         times = {name: tokens.expected(Timing()) for name, tokens in self.tokens.items()}
         words = ([(name, times[name][token]) for name, token, _ in self.mentions[word]] for word in self.words)
-        return guess_lags(islice(words, ROUNDS[0][0]), self.windows, self.background)
+        return guess_lags(islice(words, EARLY_WORDS), self.windows, self.background)
 
     def align(self, prototypes: Prototypes, timings: dict[str, Timing]) -> dict[str, Lags]:
         lags = {}
@@ -91,21 +90,21 @@ class _Sample:
             self.windows[name], lags[name] = align(name, windows, mouthed, tokens, prototypes, self.background, timing)
         return lags
 
-    def search(self, count: int, variants: int) -> tuple[pd.DataFrame, Chance]:
+    def search(self, count: int) -> tuple[pd.DataFrame, Chance]:
         decoys = sorted(word for word in self.mentions if word.startswith(DECOY))
         evidence, parts = {}, []
         for word in self.words[:count] + decoys[: max(count // 5, 1)]:
-            mentions = [self.mentions[word][i] for i in spread(len(self.mentions[word]), LEARNT_MENTIONS)]
+            mentions = [self.mentions[word][i] for i in spread(len(self.mentions[word]), MOST_MENTIONS)]
             problem = Problem.gather(mentions, self.windows.__getitem__)
-            if finding := search(problem, self.background, variants):
-                evidence[word], bags = finding.evidence, problem.bags
+            if finding := search(problem, problem.negatives(self.windows.__getitem__, self.background)):
+                evidence[word], bags = comparable(finding.evidence, len(problem.bags)), problem.bags
                 for variant, window in np.argwhere(finding.posterior > LEAST_POSTERIOR).tolist():
                     name, token, _ = mentions[bags.kept[bags.index[window]]]
                     row = self.first_windows[name] + bags.rows[window]
                     parts.append((word, variant, name, token, row, finding.posterior[variant, window]))
         chance = Chance.fit(*(np.array([evidence[w] for w in own if w in evidence]) for own in (self.copied, decoys)))
         # While the lag is unknown few words stand out, and doubting all of them for it would keep it unknown.
-        hopeful = replace(chance, signed_words=max(chance.signed_words, Chance.signed_words))
+        hopeful = replace(chance, signed_words=max(chance.signed_words, Chance.signed_words), mismatched=False)
         found = pd.DataFrame(parts, columns=_no_instances().columns[:-1])
         return found.assign(belief=found["word"].map({w: hopeful.belief(e) for w, e in evidence.items()})), chance
 
@@ -146,6 +145,16 @@ class _Sample:
         self.background = Background(self.positions[self.drawn], self.vectors[self.drawn])
 
 
+def _mentions(sample: dict[str, Tokens]) -> dict[str, list[tuple[str, int, int]]]:
+    """Of each content word, without repeats."""
+    mentions = defaultdict(list)
+    tokens = ((word, name, token) for name, own in sample.items() for token, word in enumerate(own.words.tolist()))
+    for word, name, token in compress(tokens, first_tellings(np.concatenate([t.contexts for t in sample.values()]))):
+        if word:
+            mentions[word].append((name, token, 1))
+    return mentions
+
+
 def _no_instances() -> pd.DataFrame:
     return pd.DataFrame(columns=["word", "variant", "broadcast", "token", "window", "posterior", "belief"])
 
@@ -161,7 +170,7 @@ def _timing(old: Timing, lags: list[Lags], delays: np.ndarray) -> Timing:
     cues = [len(own.cues) for own in lags]
     drift = np.average([own.drift for own in lags], weights=cues)
     return Timing(
-        gaussian_filter1d(np.mean([own.slow for own in lags], axis=0), FPS / STEP),
+        gaussian_filter1d(np.average([own.slow for own in lags], axis=0, weights=np.sqrt(cues)), FPS / STEP),
         float(old.drift + trust * (drift - old.drift)),
         float(old.order + trust * (order - old.order)),
         float(old.disorder + trust * (np.sqrt(np.clip(strayed, 0.1**2, 0.5**2)) - old.disorder)),

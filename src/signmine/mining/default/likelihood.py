@@ -10,7 +10,7 @@ import numpy as np
 from signmine.mining.whitening import unit
 
 SHARPNESS = 7.5  # β. Higher, and two windows that agree by chance outvote several that agree loosely.
-SUREST, HALF_SURE = 1.5, 4.0  # the length of a prototype of very many instances, and the number that gives half of it
+SUREST, SURER_AFTER = 1.5, 8  # a prototype's length grows from 1 towards this, once it has this many instances
 SIGNED = 0.6  # the share of a word's mentions that are taken to be signed, until its own mentions say otherwise
 
 
@@ -24,7 +24,8 @@ class Background:
     def normalisers(self, prototypes: np.ndarray) -> np.ndarray:
         """The denominators of prototypes (…, dimensions)."""
         flat = prototypes.reshape(-1, prototypes.shape[-1])
-        return affinity(flat, self.vectors).mean(1).reshape(prototypes.shape[:-1])
+        mean = np.full(len(self.vectors), 1 / len(self.vectors), np.float32)  # as a product, it is far faster
+        return (affinity(flat, self.vectors) @ mean).reshape(prototypes.shape[:-1])
 
     def ratios(self, prototypes: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         return affinity(prototypes, vectors) / self.normalisers(prototypes)[..., None]
@@ -32,10 +33,7 @@ class Background:
 
 def prototypes_of(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """From the sum of some instances' vectors, and their number. A mean of many is surer, so it is made longer."""
-    return unit(sums) * np.maximum(SUREST * counts / (counts + HALF_SURE), FL)[..., None]
-
-
-FL = 1
+    return unit(sums) * np.maximum(SUREST * counts / (counts + SURER_AFTER * (SUREST - 1)), 1)[..., None]
 
 
 def affinity(prototypes: np.ndarray, vectors: np.ndarray) -> np.ndarray:

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from signmine.mining.bags import Bags, WindowSource, spread
-from signmine.mining.default.alignment import Tokens, align
+from signmine.mining.default.alignment import align
 from signmine.mining.default.choice import choose
+from signmine.mining.default.confidence import comparable
 from signmine.mining.default.cuts import trim
 from signmine.mining.default.frames import Frames
-from signmine.mining.default.learning import LEARNT_MENTIONS, CorpusModel, learn_corpus
+from signmine.mining.default.learning import CorpusModel, learn_corpus
 from signmine.mining.default.search import Problem, search
+from signmine.mining.default.tokens import Tokens, first_tellings
 from signmine.mining.method import Recording
 from signmine.mining.windows import Windows
 
@@ -42,7 +44,7 @@ class Default:
         return replace(windows, vectors=windows.vectors.astype(np.float16))
 
     def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
-        """All words share one negative bag: the corpus model's background."""
+        """A bag is its tokens' priors; `first` and `stop` say how far they reach. `search` draws the negative bag."""
         stretches = []
         for broadcast, token, count in _mentions(mentions):
             own = windows(broadcast)
@@ -55,17 +57,18 @@ class Default:
         bags, model = bags[bags["stop"] > bags["first"]], self.corpus
         if len(bags) < 2:
             return pd.DataFrame()
-        searched = np.isin(np.arange(len(bags)), spread(len(bags), SEARCHED_BAGS))
+        contexts = np.array([windows(broadcast).contexts[token] for broadcast, token, _ in _mentions(bags)])
+        first = np.flatnonzero(first_tellings(contexts))
+        searched = np.isin(np.arange(len(bags)), first[spread(len(first), SEARCHED_BAGS)])
         problem = Problem.gather(_mentions(bags[searched]), windows)
-        if not (finding := search(problem, model.background)):
+        negatives = problem.negatives(windows, model.background)
+        if not (finding := search(problem, negatives)):
             return pd.DataFrame()
         parts = [self._candidates(bags[searched], problem.bags, finding.posterior)]
         for _, rest in bags[~searched].groupby(np.arange((~searched).sum()) // BAGS_AT_A_TIME):
             if len((further := Problem.gather(_mentions(rest), windows)).bags):
-                parts.append(self._candidates(rest, further.bags, finding.apply(further, model.background)))
-        # Decoys have few mentions, and what chance gives grows with the root of their number.
-        evidence = finding.evidence * min(LEARNT_MENTIONS / len(problem.bags), 1) ** 0.5
-        return pd.concat(parts).assign(belief=model.chance.belief(evidence))
+                parts.append(self._candidates(rest, further.bags, finding.apply(further, negatives)))
+        return pd.concat(parts).assign(belief=model.chance.belief(comparable(finding.evidence, len(problem.bags))))
 
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource

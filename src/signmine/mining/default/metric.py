@@ -36,6 +36,9 @@ class Examples:
     signs: np.ndarray  # numbers the variants of all words
     mentions: np.ndarray  # numbers the mentions
 
+    def __getitem__(self, rows: np.ndarray) -> Self:
+        return type(self)(self.windows[rows], self.weights[rows], self.signs[rows], self.mentions[rows])
+
     def sums(self, values: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """For each row, the weighted sum of the values in its group."""
         return (scipy.sparse.coo_array((self.weights, (groups, np.arange(len(groups))))) @ values)[groups]
@@ -66,7 +69,9 @@ class Channel:
 
     def taught(self, pooled: np.ndarray, background: np.ndarray, examples: Examples) -> Self:
         """Regularised LDA: keep the directions in which signs differ, and instances of one sign don't."""
-        examples = replace(examples, weights=examples.weights * pooled[examples.windows].any(1))
+        examples = examples[pooled[examples.windows].any(1)]
+        if not len(examples.windows):
+            return self
         rows, weights, others = pooled[examples.windows], examples.weights, pooled[background]
         counts = examples.sums(np.ones(len(rows)), examples.signs).clip(1e-9)
         freedom, others = (weights * (1 - 1 / counts).clip(0)).sum(), others[others.any(1)]
@@ -83,10 +88,16 @@ class Channel:
 
         Channels that are added with these weights tell signs apart best, if their errors are independent.
         """
-        vectors, others = self(pooled[examples.windows]), self(pooled[background])
-        rest = unit(examples.sums(vectors, examples.signs) - examples.sums(vectors, examples.mentions))
-        likeness = examples.weights @ (rest * vectors).sum(1) / examples.weights.sum()
-        return float(max(likeness, 0) / ((rest[spread(len(rest), 500)] @ others.T).var() + 1e-9))
+        likeness, variance = 0.0, 1e-9
+        for half in (examples.signs % 2 == 0, examples.signs % 2 == 1):
+            if half.any():
+                # A metric finds likeness even in noise among the signs that taught it, so the other half teaches.
+                metric, own = self.taught(pooled, background, examples[~half]), examples[half]
+                vectors, others = metric(pooled[own.windows]), metric(pooled[background])
+                rest = unit(own.sums(vectors, own.signs) - own.sums(vectors, own.mentions))
+                likeness += own.weights @ (rest * vectors).sum(1)
+                variance += own.weights.sum() * (rest[spread(len(rest), 500)] @ others.T).var()
+        return float(max(likeness, 0) / variance)
 
 
 def combine(channels: list[Channel], pooled: list[np.ndarray]) -> np.ndarray:

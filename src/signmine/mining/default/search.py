@@ -13,11 +13,13 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
-from signmine.mining.bags import Bags, WindowSource
+from signmine.mining.bags import Bags, WindowSource, spread
 from signmine.mining.default.likelihood import SIGNED, Background, affinity, prototypes_of
 from signmine.mining.whitening import unit
+from signmine.signals import FPS
 
 LEAST_PRIOR = 2e-4  # of a window that is worth looking at
+SURROUNDINGS, SURROUNDING_WINDOWS = 60 * FPS, 500  # frames to either side of a bag, and windows drawn there in all
 NEIGHBOURHOOD = 10  # frames; windows this close may show the same sign
 EXEMPLARS, EXEMPLARS_A_BAG = 400, 12  # windows tried as prototypes
 STARTS = (4, 2, 2)  # exemplars that are refined, for the first variant and for each further one
@@ -34,6 +36,7 @@ class Problem:
     bags: Bags
     priors: np.ndarray  # for each window
     unseen: np.ndarray  # for each bag. Frames that have no window speak neither for a sign nor against it.
+    broadcasts: np.ndarray  # for each bag
 
     @classmethod
     def gather(cls, mentions: Iterable[tuple[str, int, int]], source: WindowSource) -> Self:
@@ -47,13 +50,36 @@ class Problem:
             for first, stop, begin in reach:
                 own = prior[first - lowest : stop - lowest]
                 np.maximum(own, windows.priors[begin : begin + stop - first], out=own)
+            if count > 1:  # a phrase has one sign, and must gain nothing from having several places for it
+                most = max(windows.priors[begin : begin + stop - first].sum() for first, stop, begin in reach)
+                prior *= most / max(prior.sum(), 1e-9)
             worthwhile = np.flatnonzero(prior > LEAST_PRIOR)
             broadcasts.append(broadcast)
             rows.append(lowest + worthwhile)
             priors.append(prior[worthwhile])
-            unseen.append(windows.unseen[token])
+            unseen.append(windows.unseen[token : token + count].mean())
         bags = Bags.gather(broadcasts, rows, source)
-        return cls(bags, np.concatenate(priors), np.array(unseen, np.float32)[bags.kept])
+        return cls(
+            bags, np.concatenate(priors), np.array(unseen, np.float32)[bags.kept], np.array(broadcasts)[bags.kept]
+        )
+
+    def negatives(self, source: WindowSource, corpus: Background) -> Background:
+        """The word's negative bag: half from the whole corpus, and half from around its positive bags.
+
+        A signer's style and a topic's signs recur in the bags of any word of that programme, and are no evidence.
+        """
+        if not len(self.bags):
+            return corpus
+        rows, each = [], SURROUNDING_WINDOWS // len(self.bags)
+        for broadcast, row in zip(self.broadcasts, self.bags.rows[self.bags.starts], strict=True):
+            windows = source(broadcast)
+            near = windows.between(windows.frames[row] - SURROUNDINGS, windows.frames[row] + SURROUNDINGS)
+            likely = near.start + np.flatnonzero(windows.weights[near] > 2 * windows.weights[near].mean() / 3)
+            rows.append(likely[spread(len(likely), each)])
+        around = Bags.gather(self.broadcasts, rows, source)
+        kept = spread(len(corpus.vectors), len(corpus.vectors) - len(around.vectors))
+        vectors = np.concatenate([corpus.vectors[kept], around.vectors.reshape(-1, corpus.vectors.shape[1])])
+        return Background(np.append(corpus.positions[kept], around.positions), vectors)
 
     def by_bag(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, self.bags.starts, axis=-1)
@@ -68,7 +94,7 @@ class Problem:
 @dataclass
 class Finding:
     posterior: np.ndarray  # (variants, windows): the probability that a mention is signed just there, and in that way
-    evidence: float  # log likelihood ratio of "the word has these signs" against "it has none"
+    evidence: float  # log likelihood ratio of "the word has these signs" against "nothing recurs"
     signed: float  # π
     prototypes: np.ndarray  # (variants, dimensions)
 
@@ -79,14 +105,14 @@ class Finding:
         return problem.judge(ratios, np.array(self.signed))[0]
 
 
-def search(problem: Problem, background: Background, most_variants: int = len(STARTS)) -> Finding | None:
+def search(problem: Problem, background: Background) -> Finding | None:
     """Time grows with the square of the number of bags, so a frequent word is searched in a sample of them."""
     if len(problem.bags) < 2:
         return None
     searcher, vectors = _Searcher(problem, background), problem.bags.vectors
     tried: list[tuple[float, np.ndarray, float]] = []  # evidence, posterior and π
     best = (-np.inf, np.zeros((0, len(vectors)), np.float32), SIGNED)
-    for known, count in enumerate(STARTS[:most_variants]):
+    for known, count in enumerate(STARTS):
         if len(best[1]) < known or not len(starts := searcher.starts(best[1], count)):
             break
         evidence, posteriors, signed = searcher.refine(starts)
@@ -153,4 +179,6 @@ class _Searcher:
             posteriors = (posteriors + latest) / 2  # undamped, two bags would take turns to follow each other
             in_view = (1 - problem.unseen).sum()
             signed = ((latest.sum((1, 2)) + OWN_SHARE_AFTER * SIGNED) / (in_view + OWN_SHARE_AFTER)).clip(0.05, 0.9)
+        # Against a word that is signed differently each time, so that merely lying beside spare signs is no evidence.
+        totals /= problem.judge(np.ones((1, len(bags.index)), np.float32), signed)[1]
         return np.log(totals).sum(1), latest, signed

@@ -1,0 +1,57 @@
+"""The subtitles as one row of tokens, each of which may have a sign."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from signmine.mining.default.lag import Timing
+from signmine.signals import FPS
+from signmine.text.vocabulary import place_tokens
+from signmine.text.words import reducer, stop_words
+
+CONTEXT = 4  # forms to either side that are the same in a rerun
+
+
+@dataclass
+class Tokens:
+    """The forms in a broadcast's cues, in order. Times are in frames."""
+
+    words: np.ndarray  # empty for a function word
+    cue: np.ndarray
+    offsets: np.ndarray  # from the middle of the cue
+    competes: np.ndarray
+    contexts: np.ndarray  # a hash of the forms around it, or 0 if they are too few to tell a repeat by
+    cue_spans: np.ndarray  # (cues, 2)
+
+    @classmethod
+    def of(cls, cues: pd.DataFrame, language: str) -> Self:
+        reduce, stop = reducer(language, False), stop_words(language)
+        forms, cue, times = place_tokens(cues)
+        words = np.array(["" if form in stop else reduce(form) for form in forms], str)
+        spans = cues[["start", "end"]].to_numpy(float) * FPS
+        around = (forms[max(token - CONTEXT, 0) : token + CONTEXT + 1] for token in range(len(forms)))
+        contexts = [
+            int.from_bytes(sha256(" ".join(own).encode()).digest()[:7]) if len(own) > CONTEXT else 0 for own in around
+        ]
+        return cls(words, cue, times * FPS - spans.mean(1)[cue], words != "", np.array(contexts, int), spans)
+
+    @property
+    def cue_lengths(self) -> np.ndarray:
+        return np.diff(self.cue_spans)[self.cue, 0]
+
+    def expected(self, timing: Timing) -> np.ndarray:
+        """Where each token's sign would be without lag."""
+        return self.cue_spans.mean(1)[self.cue] + timing.order * self.offsets
+
+
+def first_tellings(contexts: np.ndarray) -> np.ndarray:
+    """Whether each mention is the first with its context.
+
+    In a rerun or a repeated headline all signs recur, not only the word's, so a repeat is no evidence.
+    """
+    first = contexts == 0
+    first[np.unique(contexts, return_index=True)[1]] = True
+    return first
