@@ -55,7 +55,7 @@ def _doubt_borrowed(matches: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFra
     matches = matches.merge(mentions.loc[mentions["companion"] != "", [*keys, "companion"]].drop_duplicates(), "left")
     variants, beside = [matches["word"], matches["variant"]], matches["companion"].notna()
     apart, near = ((matches["confidence"] * own).groupby(variants).transform("sum") for own in (~beside, beside))
-    share = matches["word"].map((mentions["companion"] == "").groupby(mentions["word"]).mean())
+    share = matches["word"].map((mentions["companion"] == "").groupby(mentions["word"]).mean()).astype(float)
     shown = (apart >= APART_INSTANCES) & (apart * (1 - share) >= APART_RATE * near * share)
     lender = matches["companion"].groupby(variants).transform("first").where(~shown)
     return matches.assign(lender=lender, confidence=matches["confidence"] / (1 + lender.notna()))

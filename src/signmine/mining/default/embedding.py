@@ -61,15 +61,15 @@ class Embedding:
         odds = np.exp(self.mouthing_worth * np.nan_to_num(pooled.mouthing - self.usual_mouthing))
         return odds / np.average(odds, weights=pooled.weights) if len(odds) else odds
 
-    def taught(self, sample: list[Pooled], background: np.ndarray, examples: Examples) -> Self:
-        """With the metric, the channels' shares and the worth of mouthing that these instances show."""
+    def taught(self, sample: list[Pooled], background: np.ndarray, examples: Examples, metric: bool) -> Self:
+        """With the channels' shares and the worth of mouthing that these instances show, and if asked their metric."""
         pooled = [np.concatenate(parts) for parts in zip(*(own.channels for own in sample), strict=True)]
         pairs = list(zip((self.hands, self.mouth), pooled, strict=True))
         worths = np.array([channel.worth(own, background, examples) for channel, own in pairs]) * [self.by_hands, 1]
         if not worths.any():
             return self
         hands, mouth = (
-            replace(channel.taught(own, background, examples), share=float(worth / worths.sum()))
+            replace(channel.taught(own, background, examples) if metric else channel, share=float(worth / worths.sum()))
             for (channel, own), worth in zip(pairs, worths, strict=True)
         )
         mouthing = np.concatenate([own.mouthing for own in sample])

@@ -15,7 +15,7 @@ from signmine.mining.default.embedding import Embedding
 from signmine.mining.default.first_lag import guess_lags
 from signmine.mining.default.frames import Frames
 from signmine.mining.default.lag import STEP, Lags, Timing
-from signmine.mining.default.likelihood import Background
+from signmine.mining.default.likelihood import Background, draw
 from signmine.mining.default.metric import Examples
 from signmine.mining.default.search import Problem, search
 from signmine.mining.default.tokens import Tokens, first_tellings
@@ -23,8 +23,10 @@ from signmine.mining.method import Recording
 from signmine.mining.windows import Windows
 from signmine.signals import FPS
 
-EARLY_WORDS, LATE_WORDS = 200, 1000  # the commonest, searched in two rounds each. The early ones only find the lag.
-FEW_MENTIONS = 2500  # in a sample that gets the early rounds twice, as it settles slowly and they cost little
+# Early rounds search the commonest words for one sign each, to find the lag. Late ones search more words, with their
+# variants, and only those teach the metric: taught two variants as one sign, it would never tell them apart again.
+ROUNDS, EARLY_ROUNDS = 4, 2
+EARLY_WORDS, LATE_WORDS = 200, 1000
 FEWEST_MENTIONS, MOST_MENTIONS = 3, 40  # of a word that is searched; the second bounds the time
 DECOY_MENTIONS = 5  # the fewest of a word that a decoy copies
 BACKGROUND = 1000  # windows
@@ -45,14 +47,14 @@ def learn_corpus(recordings: list[Recording], language: str, by_hands: bool) -> 
     sample = _Sample(recordings, language, by_hands)
     timing, chance, found = Timing(), Chance(), _no_instances()
     timings = {name: Timing(lags) for name, lags in sample.guess_lags().items()}
-    few = sum(len(sample.mentions[word]) for word in sample.words) < FEW_MENTIONS
-    for number, count in enumerate([EARLY_WORDS] * (4 if few else 2) + [LATE_WORDS] * 2):
+    for number in range(ROUNDS):
+        late = number >= EARLY_ROUNDS
         lags = sample.align(sample.prototypes(found), timings)
-        found, chance = sample.search(count)
+        found, chance = sample.search(LATE_WORDS if late else EARLY_WORDS, variants=late)
         if number and len(found):  # the first round's finds are mostly wrong, as the lag is unknown
             timing = _timing(timing, [own for own in lags.values() if len(own.cues)], sample.delays(found, lags))
             timings = dict.fromkeys(timings, timing)
-            sample.teach(found)
+            sample.teach(found, metric=late)
     return CorpusModel(sample.embedding, sample.background, sample.prototypes(found), timing, chance)
 
 
@@ -66,9 +68,7 @@ class _Sample:
         self.first_frames = {recording.name: recording.first_frame for recording in recordings}
         sizes = [len(own.weights) for own in self.pooled.values()]
         self.first_windows = dict(zip(self.pooled, np.cumsum([0, *sizes]), strict=False))
-        weights = np.concatenate([own.weights for own in self.pooled.values()])
-        marks = (np.arange(BACKGROUND if len(weights) else 0) + 0.5) / BACKGROUND * weights.sum(dtype=float)
-        self.drawn = np.searchsorted(np.cumsum(weights, dtype=float), marks)
+        self.drawn = draw(np.concatenate([own.weights for own in self.pooled.values()]), BACKGROUND)
         self._embed()
 
         tokens = {recording.name: Tokens.of(recording.cues, language) for recording in recordings}
@@ -90,13 +90,13 @@ class _Sample:
             self.windows[name], lags[name] = align(name, windows, mouthed, tokens, prototypes, self.background, timing)
         return lags
 
-    def search(self, count: int) -> tuple[pd.DataFrame, Chance]:
+    def search(self, count: int, variants: bool) -> tuple[pd.DataFrame, Chance]:
         decoys = sorted(word for word in self.mentions if word.startswith(DECOY))
         evidence, parts = {}, []
         for word in self.words[:count] + decoys[: max(count // 5, 1)]:
             mentions = [self.mentions[word][i] for i in spread(len(self.mentions[word]), MOST_MENTIONS)]
             problem = Problem.gather(mentions, self.windows.__getitem__)
-            if finding := search(problem, problem.negatives(self.windows.__getitem__, self.background)):
+            if finding := search(problem, problem.negatives(self.windows.__getitem__, self.background), variants):
                 evidence[word], bags = comparable(finding.evidence, len(problem.bags)), problem.bags
                 for variant, window in np.argwhere(finding.posterior > LEAST_POSTERIOR).tolist():
                     name, token, _ = mentions[bags.kept[bags.index[window]]]
@@ -116,13 +116,13 @@ class _Sample:
         starts = np.append(starts, len(found))
         return Prototypes(words, beliefs, starts, variants, self.positions[rows], weights, self.vectors[rows])
 
-    def teach(self, found: pd.DataFrame) -> None:
+    def teach(self, found: pd.DataFrame, metric: bool) -> None:
         signs, mentions = (
             found.groupby(keys).ngroup().to_numpy() for keys in (["word", "variant"], ["broadcast", "token", "variant"])
         )
         weights = (found["posterior"] * found["belief"]).to_numpy()
         examples = Examples(found["window"].to_numpy(), weights, signs, mentions)
-        self.embedding = self.embedding.taught(list(self.pooled.values()), self.drawn, examples)
+        self.embedding = self.embedding.taught(list(self.pooled.values()), self.drawn, examples, metric)
         self._embed()
 
     def delays(self, found: pd.DataFrame, lags: dict[str, Lags]) -> np.ndarray:

@@ -31,6 +31,12 @@ class Background:
         return affinity(prototypes, vectors) / self.normalisers(prototypes)[..., None]
 
 
+def draw(weights: np.ndarray, count: int) -> np.ndarray:
+    """Indices at even steps of the summed weights. What the background lacks would seem rare, and so seem telling."""
+    sums = np.cumsum(weights, dtype=float)
+    return np.searchsorted(sums, (np.arange(count) + 0.5) / count * sums[-1]) if len(sums) else np.zeros(0, int)
+
+
 def prototypes_of(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """From the sum of some instances' vectors, and their number. A mean of many is surer, so it is made longer."""
     return unit(sums) * np.maximum(SUREST * counts / (counts + SURER_AFTER * (SUREST - 1)), 1)[..., None]

@@ -13,8 +13,8 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
-from signmine.mining.bags import Bags, WindowSource, spread
-from signmine.mining.default.likelihood import SIGNED, Background, affinity, prototypes_of
+from signmine.mining.bags import Bags, WindowSource, unroll
+from signmine.mining.default.likelihood import SIGNED, Background, affinity, draw, prototypes_of
 from signmine.mining.whitening import unit
 from signmine.signals import FPS
 
@@ -64,22 +64,21 @@ class Problem:
         )
 
     def negatives(self, source: WindowSource, corpus: Background) -> Background:
-        """The word's negative bag: half from the whole corpus, and half from around its positive bags.
+        """The word's negative bag: windows from the whole corpus, and from around its positive bags.
 
         A signer's style and a topic's signs recur in the bags of any word of that programme, and are no evidence.
         """
         if not len(self.bags):
             return corpus
-        rows, each = [], SURROUNDING_WINDOWS // len(self.bags)
-        for broadcast, row in zip(self.broadcasts, self.bags.rows[self.bags.starts], strict=True):
-            windows = source(broadcast)
-            near = windows.between(windows.frames[row] - SURROUNDINGS, windows.frames[row] + SURROUNDINGS)
-            likely = near.start + np.flatnonzero(windows.weights[near] > 2 * windows.weights[near].mean() / 3)
-            rows.append(likely[spread(len(likely), each)])
-        around = Bags.gather(self.broadcasts, rows, source)
-        kept = spread(len(corpus.vectors), len(corpus.vectors) - len(around.vectors))
-        vectors = np.concatenate([corpus.vectors[kept], around.vectors.reshape(-1, corpus.vectors.shape[1])])
-        return Background(np.append(corpus.positions[kept], around.positions), vectors)
+        names, rows, each = np.unique(self.broadcasts).tolist(), [], SURROUNDING_WINDOWS // len(self.bags) + 1
+        for name in names:
+            windows = source(name)
+            frames = windows.frames[self.bags.rows[self.bags.starts[self.broadcasts == name]]]
+            first, stop = np.searchsorted(windows.frames, [frames - SURROUNDINGS, frames + SURROUNDINGS])
+            near = np.unique(unroll(first, stop)[1])
+            rows.append(near[draw(windows.weights[near], each * len(frames))])
+        around = Bags.gather(names, rows, source)
+        return Background(np.append(corpus.positions, around.positions), np.vstack([corpus.vectors, around.vectors]))
 
     def by_bag(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, self.bags.starts, axis=-1)
@@ -105,14 +104,14 @@ class Finding:
         return problem.judge(ratios, np.array(self.signed))[0]
 
 
-def search(problem: Problem, background: Background) -> Finding | None:
+def search(problem: Problem, background: Background, variants: bool = True) -> Finding | None:
     """Time grows with the square of the number of bags, so a frequent word is searched in a sample of them."""
     if len(problem.bags) < 2:
         return None
     searcher, vectors = _Searcher(problem, background), problem.bags.vectors
     tried: list[tuple[float, np.ndarray, float]] = []  # evidence, posterior and π
     best = (-np.inf, np.zeros((0, len(vectors)), np.float32), SIGNED)
-    for known, count in enumerate(STARTS):
+    for known, count in enumerate(STARTS if variants else STARTS[:1]):
         if len(best[1]) < known or not len(starts := searcher.starts(best[1], count)):
             break
         evidence, posteriors, signed = searcher.refine(starts)
