@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from makers import bags_of, recording_of
 
 from signmine.demo.programme import compose
-from signmine.mining.bags import unroll
+from signmine.mining.bags import Bags, unroll
+from signmine.mining.default.compounds import joined_spans
 from signmine.mining.default.confidence import Chance
 from signmine.mining.default.frames import Frames
 from signmine.mining.default.lag import _chain
@@ -92,3 +93,14 @@ def test_ranges_unroll_and_cover_as_sets_do(ranges):
     pairs = [(number, value) for number, own in enumerate(ranges) for value in range(*own)]
     assert list(zip(*unroll(*np.array(ranges).T), strict=True)) == pairs
     assert Windows(None, np.array(ranges), None).covered() == len({value for _, value in pairs})
+
+
+@pytest.mark.parametrize(("prior", "span"), [(0.1, [0, 20]), (1e-4, [0, 10])])
+def test_a_part_that_always_follows_is_joined_on_unless_another_word_has_it(prior, span):
+    vectors = unit(np.random.default_rng(0).normal(size=(6, 3, 64)))
+    vectors[:, 1:] = vectors[0, 1:]  # in each of six bags: something else, the part found, and the part after it
+    firsts = (100 * np.arange(6)[:, None] + [-10, 0, 10]).ravel()
+    windows = Windows(firsts + 5, np.column_stack([firsts, firsts + 10]), vectors.reshape(18, 64))
+    bags = Bags.gather(["news"] * 6, list(np.arange(18).reshape(6, 3)), lambda _: windows)
+    problem = Problem(bags, np.tile([0.1, 0.1, prior], 6), np.zeros(6), None)
+    assert joined_spans(problem, np.tile([0.0, 1, 0], 6), 40)[1].tolist() == span

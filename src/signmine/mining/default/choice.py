@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from signmine.mining.bags import Bags, distinct, spread
+from signmine.mining.bags import Bags, best_of_each, distinct, spread
 from signmine.mining.default.likelihood import Background
 from signmine.mining.variants import describe_variants
 from signmine.mining.whitening import unit
 
 SAME_SIGN = 0.4  # overlap over union, from which on two windows share the probability of one instance
-KEPT, TEACHES = 0.35, 0.5  # probability of an instance that is reported, and of one that trains the MI-SVM
+KEPT = (0.2, 0.35)  # the limits of the probability from which on an instance is reported
+TEACHES = 0.5  # probability of an instance that trains the MI-SVM
+CLEAR_MARGIN, LEAST_MASS = 0.6, 0.05  # the MI-SVM adds what is plainly the sign, though far from where it was expected
 LEAST_CONFIDENCE = 0.02
 SAME_VARIANT = 0.7  # likeness of two prototypes that differ only as signers do
 TRAINING_BAGS = 200  # keeps the cost of a frequent word in proportion to its mentions
@@ -24,7 +26,9 @@ def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tupl
     posterior, origins = candidates["score"].to_numpy(), bags.positions - bags.spans.sum(1) // 2
     mass, overlap = _gathered(origins[:, None] + candidates[["first", "stop"]].to_numpy(), posterior)
     confidence = candidates["belief"].to_numpy() * mass.clip(max=1)
-    kept = (mass > KEPT) & (confidence >= LEAST_CONFIDENCE)
+    kept = (mass >= _least_mass(mass[best_of_each(mass, bags.index)].clip(max=1), posterior.sum())) & (
+        confidence >= LEAST_CONFIDENCE
+    )
     variants = _variants(candidates["variant"].to_numpy(), posterior * kept, bags.vectors)
     outside = ~np.isin(background.positions, bags.positions[kept])
     negatives = background.vectors[outside] if outside.any() else background.vectors
@@ -36,10 +40,18 @@ def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tupl
         teaches &= np.isin(bags.index, teachers[spread(len(teachers), TRAINING_BAGS)])
         svms[variant] = MISVM(SVM_C).fit(bags.vectors[teaches], bags.index[teaches], negatives, posterior[teaches])
         margins[own] = svms[variant].decision_function(bags.vectors[own])
+    kept |= (margins > CLEAR_MARGIN) & (mass > LEAST_MASS) & (candidates["belief"].to_numpy() > 0.5)
     order = np.flatnonzero(kept)[np.argsort(-(overlap + SVM_SAY * margins)[kept], kind="stable")]
     chosen = distinct(candidates, order, shared=0.2)
     matches = candidates.assign(variant=variants, confidence=confidence).iloc[chosen]
     return describe_variants(matches, bags.vectors[chosen], svms)
+
+
+def _least_mass(masses: np.ndarray, expected: float) -> float:
+    """The cut-off that gives the best expected F1. It is lower for a word whose instances are all in doubt."""
+    masses = np.sort(masses)[::-1]
+    f1 = np.cumsum(masses) / (np.arange(1, len(masses) + 1) + expected)
+    return float(np.clip(masses[f1.argmax()], *KEPT))
 
 
 def _gathered(spans: np.ndarray, posterior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

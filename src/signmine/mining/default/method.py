@@ -10,8 +10,9 @@ import pandas as pd
 from signmine.mining.bags import Bags, WindowSource, spread
 from signmine.mining.default.alignment import align
 from signmine.mining.default.choice import choose
+from signmine.mining.default.compounds import joined_spans
 from signmine.mining.default.confidence import comparable
-from signmine.mining.default.cuts import trim
+from signmine.mining.default.cuts import LONGEST, trim
 from signmine.mining.default.frames import Frames
 from signmine.mining.default.learning import CorpusModel, learn_corpus
 from signmine.mining.default.search import Problem, search
@@ -20,7 +21,7 @@ from signmine.mining.method import Recording
 from signmine.mining.windows import Windows
 
 SEARCHED_BAGS = 100  # of a frequent word. The signs found in them are then looked for in the rest.
-BAGS_AT_A_TIME = 500  # bounds memory
+BAGS_AT_A_TIME = 200  # bounds memory
 SHORTLISTED = 0.003  # posterior of a window
 
 
@@ -64,10 +65,10 @@ class Default:
         negatives = problem.negatives(windows, model.background)
         if not (finding := search(problem, negatives)):
             return pd.DataFrame()
-        parts = [self._candidates(bags[searched], problem.bags, finding.posterior)]
+        parts = [self._candidates(bags[searched], problem, finding.posterior)]
         for _, rest in bags[~searched].groupby(np.arange((~searched).sum()) // BAGS_AT_A_TIME):
             if len((further := Problem.gather(_mentions(rest), windows)).bags):
-                parts.append(self._candidates(rest, further.bags, finding.apply(further, negatives)))
+                parts.append(self._candidates(rest, further, finding.apply(further, negatives)))
         return pd.concat(parts).assign(belief=model.chance.belief(comparable(finding.evidence, len(problem.bags))))
 
     def misvm(
@@ -75,10 +76,13 @@ class Default:
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         return choose(candidates, Bags.of_candidates(candidates, windows), self.corpus.background)
 
-    def _candidates(self, table: pd.DataFrame, bags: Bags, posterior: np.ndarray) -> pd.DataFrame:
+    def _candidates(self, table: pd.DataFrame, problem: Problem, posterior: np.ndarray) -> pd.DataFrame:
+        embedding, spans, variants = self.corpus.embedding, problem.bags.spans.copy(), posterior.argmax(0)
+        for variant, own in enumerate(posterior if embedding.by_hands else []):
+            spans[variants == variant] = joined_spans(problem, own, LONGEST + embedding.transition)[variants == variant]
         chosen = np.flatnonzero(posterior.sum(0) > SHORTLISTED)
-        candidates = replace(bags, spans=trim(bags.spans, self.corpus.embedding.transition)).candidates(table, chosen)
-        return candidates.assign(variant=posterior.argmax(0)[chosen], score=posterior.sum(0)[chosen])
+        candidates = replace(problem.bags, spans=trim(spans, embedding.transition)).candidates(table, chosen)
+        return candidates.assign(variant=variants[chosen], score=posterior.sum(0)[chosen])
 
 
 def _mentions(table: pd.DataFrame) -> list[tuple[str, int, int]]:
