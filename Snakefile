@@ -18,7 +18,7 @@ rule all:
     default_target: True
     input:
         # Named here as well, so that tracking is scheduled before the `plan` checkpoint has run.
-        [results.joints(name) for name in broadcasts],
+        each_broadcast(results.joints),
         results.index,
 
 

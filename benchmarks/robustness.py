@@ -25,7 +25,7 @@ BLANK = 2 * FPS  # frames
 
 def retimed(recording: Recording, shift: float = 0, speed: float = 1) -> Recording:
     frames = np.arange(0, len(recording.joints) - 1, speed).round().astype(int)
-    cues = recording.cues.assign(**{key: recording.cues[key] / speed + shift for key in ("start", "end")})
+    cues = recording.cues.assign(**{key: recording.cues[key] / speed + shift for key in ("start", "end", "times")})
     return replace(recording, cues=cues, joints=recording.joints[frames], mouth=recording.mouth[frames])
 
 

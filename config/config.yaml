@@ -2,7 +2,7 @@
 # `signmine run --configfile FILE` lays FILE over it, so FILE needs only the keys that you change.
 
 # The folder that holds the broadcasts, at any depth. A broadcast is a video, a .pose file or both,
-# with subtitles of the same stem: news.mp4 with news.vtt or news.en.srt.
+# with subtitles of the same stem: news.mp4 with news.vtt or news.en.srt. Or a sample sheet that lists them.
 broadcasts: resources/broadcasts
 
 # Where the results go.
@@ -11,7 +11,8 @@ out: results
 # The subtitles' language, as a code such as en or de. It decides which forms are one word.
 language: en
 
-# A text file with one word or phrase on each line. All of them are mined, function words too.
+# A text file with one word, phrase or group (buy: purchase, shop) on each line.
+# All of them are mined, function words too.
 # With null, the most frequent content words are mined.
 words: null
 

@@ -11,6 +11,7 @@ from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 from pose_format.pose_header import PoseHeader, PoseHeaderComponent, PoseHeaderDimensions
 
+from signmine import tables
 from signmine.demo.programme import compose, write_subtitles
 from signmine.demo.signs import hand_points
 from signmine.mining.bags import Bags
@@ -36,7 +37,9 @@ def joints_of(programme, scale=200, nose=(600, 200)):
 
 
 def cues_of(*rows):
-    return pd.DataFrame([(*row, split_forms(row[2])) for row in rows], columns=["start", "end", "text", "forms"])
+    cues = [(start, end, text, split_forms(text)) for start, end, text in rows]
+    cues = [(*cue, np.linspace(*cue[:2], 2 * len(cue[3]) + 1)[1::2]) for cue in cues]
+    return pd.DataFrame(cues, columns=tables.CUES.names)
 
 
 def recording_of(name, programme):

@@ -2,8 +2,9 @@ import os
 
 import pytest
 
-from signmine.broadcasts import find_broadcasts, fingerprint
+from signmine.broadcasts import Broadcast, fingerprint
 from signmine.errors import InputError
+from signmine.samples import find_broadcasts
 
 
 def touch(folder, *names):
@@ -27,7 +28,7 @@ def test_files_are_paired_by_stem_and_language(tmp_path):
     ("names", "message"),
     [
         (["a.vtt"], "holds no broadcasts"),
-        (["a.mp4", "b.vtt"], r"a\.mp4: has no subtitles"),
+        (["a.pose", "b.vtt"], r"a\.pose: has no subtitles"),
         (["a.mp4", "a.de.vtt"], r"only a\.de\.vtt"),
         (["a.mkv", "a.mp4", "a.vtt"], r"same stem as a\.mp4"),
     ],
@@ -46,3 +47,54 @@ def test_fingerprint_follows_content_and_not_dates(tmp_path):
     assert fingerprint(path) == before
     path.write_bytes(bytes(2_999_999) + b"x")
     assert fingerprint(path) != before
+
+
+def test_names_as_they_come(tmp_path):
+    touch(tmp_path, "a/news.TS", "a/news.STL", "b/news.mxf", "b/news.en.sdh.srt", "own track.mkv")
+    touch(tmp_path, "cafe\u0301 {1}.mp4", "café {1}.scc", "x.avi", "x.ass")
+    (tmp_path / "x.xml").write_text("<metadata/>")
+    (tmp_path / "own track.xml").write_text("<metadata/>")
+    assert {name: own.subtitles.name for name, own in find_broadcasts(tmp_path, "en").items()} == {
+        "a/news": "news.STL",
+        "b/news": "news.en.sdh.srt",
+        "café {1}": "café {1}.scc",
+        "own track": "own track.mkv",
+        "x": "x.ass",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("broadcast,video,subtitles,region\ncafé,tv/a.mp4,a.srt,0.5 0 1 1\nb,b.mkv,,\n", "utf-8"),
+        (
+            "Archive;;\r\n\r\nRegion;Video;Broadcast;Subtitles\r\n0,5 0 1 1;tv\\a.mp4;café;a.srt\r\n;;;\r\n;b.mkv;b",
+            "cp1252",
+        ),
+        ("BROADCAST\tVIDEO\tSUBTITLES\tREGION\ncafé\ttv/a.mp4\ta.srt\t[0.5, 0, 1, 1]\nb\tb.mkv\n", "utf-16"),
+    ],
+)
+def test_a_sample_sheet_stands_in_for_the_folder(tmp_path, text, encoding):
+    touch(tmp_path, "tv/a.mp4", "a.srt", "b.mkv")
+    (tmp_path / "samples.CSV").write_text(text, encoding=encoding)
+    assert find_broadcasts(tmp_path / "samples.CSV", "en") == {
+        "café": Broadcast(tmp_path / "a.srt", tmp_path / "tv/a.mp4", None, [0.5, 0, 1, 1]),
+        "b": Broadcast(tmp_path / "b.mkv", tmp_path / "b.mkv", None),
+    }
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("../up,a.mp4", "line 2: '../up' can't name a broadcast"),
+        ("a,a.mp4\nA,a.mp4", "line 3: an earlier line has the name"),
+        ("a,b.mp4", "line 2: there is no file"),
+        ("a,a.mp4,right", "line 2: region must be"),
+        ("a", "line 2: it needs a video"),
+    ],
+)
+def test_a_faulty_sample_sheet_is_refused_with_the_line(tmp_path, rows, message):
+    touch(tmp_path, "a.mp4")
+    (tmp_path / "samples.csv").write_text(f"broadcast,video,region\n{rows}\n")
+    with pytest.raises(InputError, match=message):
+        find_broadcasts(tmp_path / "samples.csv", "en")

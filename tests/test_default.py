@@ -24,7 +24,7 @@ LAGS = [1.0, 3.0, -2.0]
 
 def mine(model, recordings, words=WORDS):
     windows, cues = {r.name: model.embed(r, "en") for r in recordings}, {r.name: r.cues for r in recordings}
-    vocabulary, mentions = plan_words(cues, words, "en", False, 0, 5)
+    vocabulary, mentions = plan_words(cues, {word: [] for word in words}, "en", False, 0, 5)
     bags = steps.make_bags(model, mentions, cues, windows.get)
     found = steps.train_classifiers(model, bags, steps.find_candidates(model, bags, windows.get), windows.get)
     lexicon = build_lexicon(vocabulary, mentions, *found, lambda name: cues[name]["text"], 5)
@@ -37,7 +37,7 @@ def plain_f1(instances, truth):
 
 def moved(recording, seconds):
     cues = recording.cues
-    return replace(recording, cues=cues.assign(start=cues["start"] + seconds, end=cues["end"] + seconds))
+    return replace(recording, cues=cues.assign(**{key: cues[key] + seconds for key in ("start", "end", "times")}))
 
 
 def with_hands(recording, change):

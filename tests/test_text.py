@@ -4,56 +4,10 @@ from hypothesis import strategies as st
 from makers import cues_of
 
 from signmine.errors import InputError
-from signmine.text.subtitles import read_cues
+from signmine.text.languages import other_language
 from signmine.text.vocabulary import find_mentions, frequent_words, listed_words, place_tokens
 from signmine.text.wordlist import read_word_list
 from signmine.text.words import split_forms
-
-VTT = """WEBVTT
-
-NOTE not a cue
-
-second
-01:00:05.250 --> 01:00:07.000 line:90%
-<v Ann>Fish &amp; chips,
-at the <i>café</i>.
-
-00:01.000 --> 00:02.500
-It’s snowing!
-
-00:03.000 --> 00:04.000
-♪
-"""
-SRT = """1
-00:00:01,000 --> 00:00:02,500
-It’s snowing!
-
-2
-01:00:05,250 --> 01:00:07,000
-{\\an8}Fish & chips,
-at the <i>café</i>.
-"""
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize(("name", "text"), [("a.vtt", VTT), ("a.SRT", SRT)], ids=["vtt", "srt"])
-def test_subtitles_become_ordered_cues(tmp_path, name, text, encoding, newline):
-    (tmp_path / name).write_text(text, encoding=encoding, errors="ignore", newline=newline)
-    cues = read_cues(tmp_path / name)
-    assert cues[["start", "end", "text"]].to_numpy().tolist() == [
-        [1.0, 2.5, "It’s snowing!"],
-        [3605.25, 3607.0, "Fish & chips, at the café."],
-    ]
-    assert cues["forms"][0] == ["it's", "snowing"]
-
-
-@pytest.mark.parametrize("content", [b"", b"WEBVTT\n", b"just some prose", bytes(range(256))])
-@pytest.mark.parametrize("name", ["bad.vtt", "bad.srt"])
-def test_bad_subtitles_are_named(tmp_path, name, content):
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(InputError, match=name):
-        read_cues(tmp_path / name)
 
 
 @given(st.text())
@@ -83,7 +37,7 @@ def test_stems_are_named_by_a_real_form():
 
 
 def test_listed_words_keep_their_spelling_and_their_own_form():
-    assert listed_words(SENTENCES, "en", False, ["The", "Run", "running", "cat", "the dog"]) == {
+    assert listed_words(SENTENCES, "en", False, {word: [] for word in ["The", "Run", "running", "cat", "the dog"]}) == {
         "The": ["the"],
         "Run": ["ran", "runs"],
         "running": ["ran", "running", "runs"],
@@ -111,7 +65,7 @@ def test_a_mention_is_timed_by_its_place_in_the_cue():
 
 def test_word_list_as_people_type_it(tmp_path):
     (tmp_path / "w.txt").write_text('# weather\r\n Snow \r\n\r\nsnow\r\n"ice  cream"\r\ncafé;\r\n', encoding="utf-16")
-    assert read_word_list(tmp_path / "w.txt") == ["Snow", "ice cream", "café"]
+    assert read_word_list(tmp_path / "w.txt") == {"Snow": [], "ice cream": [], "café": []}
 
 
 @pytest.mark.parametrize(("text", "cause"), [("snow\nrain, wind\n", "line 2"), ("\n# none\n", "no words")])
@@ -119,3 +73,51 @@ def test_unclear_word_lists_are_refused(tmp_path, text, cause):
     (tmp_path / "w.txt").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_word_list(tmp_path / "w.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("w.txt", "buy: purchase, shop\nice cream\n"),
+        ("w.csv", 'Word\n"buy: purchase, shop"\n\nice cream\n'),
+        ("w.csv", "My list;\n;\nNote;WORD\nverb;buy: purchase, shop\n;ice cream\n"),
+    ],
+)
+def test_a_group_gathers_the_mentions_of_its_words(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    sentences = [split_forms("She bought two ice creams, and purchases more")]
+    assert listed_words(sentences, "en", False, read_word_list(tmp_path / name)) == {
+        "buy": ["bought", "purchases"],
+        "ice cream": ["ice creams"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "word"),
+    [
+        ("de", "Die Häuser und das Haus sind da", "haus"),
+        ("fr", "L’école et les écoles qu'il a", "école"),
+        ("es", "El niño y los niños", "niño"),
+        ("it", "Dell'albero e gli alberi", "albero"),
+        ("nl", "De huizen en het huis", "huis"),
+        ("pt", "A canção e as canções", "canção"),
+        ("sv", "En sjö och de sjöarna", "sjö"),
+        ("tr", "IRMAK ırmaklar", "ırmak"),
+        ("tr", "İSTANBUL İstanbul'da", "istanbul"),
+        ("ru", "Собака, собаки", "собака"),
+        ("ar", "مطر، مطـر", "مطر"),
+        ("hi", "बारिश। बारिश", "बारिश"),
+    ],
+)
+def test_each_language_gathers_its_forms_and_leaves_out_its_function_words(language, text, word):
+    forms = split_forms(text, language)
+    assert list(frequent_words([forms], language, False, 10, 1)) == [word]
+
+
+def test_subtitles_in_another_language_are_noticed():
+    german, russian = split_forms("Es wird am Morgen in den Bergen regnen, " * 10), ["дождь"] * 80
+    assert other_language(german, "de") is None
+    assert other_language(german, "en") == "seems to be in the language de, not en"
+    assert other_language(german, "pl") == "seems to be in the language de, not pl"
+    assert other_language(russian, "en") == "doesn't seem to be in the language en"
+    assert other_language(russian, "ru") is None

@@ -4,7 +4,7 @@ import pytest
 from makers import counter_of, write_counter_video
 
 from signmine.errors import InputError
-from signmine.vision.pieces import count_pieces, piece_frames
+from signmine.vision.pieces import measure, piece_frames
 from signmine.vision.video import open_video
 
 
@@ -26,19 +26,10 @@ def test_frames_are_chosen_by_time_whether_read_through_or_sought(tmp_path, name
 def test_an_unreadable_video_is_named(tmp_path, content):
     (tmp_path / "bad.mp4").write_bytes(content)
     with pytest.raises(InputError, match=r"bad\.mp4: can't be read as a video"):
-        count_pieces(tmp_path / "bad.mp4", None)
-
-
-@pytest.mark.parametrize("second_start", [0, 20_000])
-def test_a_jump_in_the_timestamps_is_named(tmp_path, second_start):
-    write_counter_video(tmp_path / "a.ts", 60)
-    write_counter_video(tmp_path / "b.ts", 60, first=second_start)
-    (tmp_path / "c.ts").write_bytes((tmp_path / "a.ts").read_bytes() + (tmp_path / "b.ts").read_bytes())
-    with pytest.raises(InputError, match=r"c\.ts: its timestamps jump at 0:02"), open_video(tmp_path / "c.ts") as video:
-        list(video.frames())
+        measure(tmp_path / "bad.mp4", None)
 
 
 def test_pieces_cover_a_video_once(tmp_path):
     write_counter_video(tmp_path / "a.mp4", 800, rate=1)
-    pieces = count_pieces(tmp_path / "a.mp4", None)
+    pieces = measure(tmp_path / "a.mp4", None).pieces
     assert [piece_frames(piece, pieces) for piece in range(pieces)] == [(0, 7500), (7500, 15000), (15000, None)]

@@ -28,7 +28,7 @@ CUE = "WEBVTT\n\n00:00.000 --> 00:01.000\n" + "rain " * 6
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):
     project = tmp_path_factory.mktemp("it's $a project")
-    truth = write_pose_corpus(project / "tv", {"mon day's $(news)": 1.0, "2024/tue.sday": 3.0}, sentences=28)
+    truth = write_pose_corpus(project / "tv", {"mon day's $(news) {é}": 1.0, "2024/tue.sday": 3.0}, sentences=28)
     (project / "words.txt").write_text("Rain\nsnow\ncoast\nthe\nzebra\n")
     (project / "config.yaml").write_text("batches: 2\nclips_per_word: 3\n")
     run = signmine(*RUN, cwd=project)
@@ -109,6 +109,31 @@ def test_the_summary_says_when_subtitles_belong_elsewhere(tmp_path):
     assert "don't seem to match" in run.stdout, run.stderr
 
 
+def test_check_lists_the_pairs_the_words_and_every_problem(project):
+    assert "No problems were found" in signmine("check", "tv", cwd=project).stdout
+    for suffix in (".pose", ".vtt"):
+        shutil.copy(project / f"tv/2024/tue.sday{suffix}", project / f"tv/rerun{suffix}")
+    for name in ("junk.mp4", "junk.srt", "bare.pose", "stray.vtt"):
+        (project / "tv" / name).write_text("junk")
+    run = signmine("check", "tv", "--words", "words.txt", cwd=project)
+    assert run.returncode == 1
+    assert re.search(r"2024/tue\.sday +tue\.sday\.pose +tue\.sday\.vtt +1:\d\d +28\n", run.stdout)
+    for part in ["3 broadcasts can be read, 0.1 hours", "Rain (21)", "rerun repeats 2024/tue.sday", "mention zebra"]:
+        assert part in run.stdout
+    for part in ["junk.mp4: can't be read", "bare.pose: has no subtitles", "stray.vtt: belongs to no video"]:
+        assert part in run.stdout
+
+
+def test_a_sample_sheet_gives_what_the_folder_gives(project):
+    names = ["2024/tue.sday", "mon day's $(news) {é}"]
+    rows = [f"{name};tv/{name}.pose;tv/{name}.vtt" for name in names]
+    (project / "samples.csv").write_text("\n".join(["broadcast;pose;subtitles", *rows]))
+    before = (project / "results/instances.csv").read_text()
+    run = signmine("run", "samples.csv", *RUN[2:], "--until", "instances", cwd=project)
+    assert "the subtitles never mention zebra" in run.stderr
+    assert (project / "results/instances.csv").read_text() == before
+
+
 def test_every_link_in_the_report_leads_to_a_file(first_run):
     pages = list((first_run[0] / "results/report").rglob("*.html"))
     links = [(page, link) for page in pages for link in re.findall(r'(?:src|href|poster)="(.*?)"', page.read_text())]
@@ -138,8 +163,8 @@ def test_a_changed_word_list_neither_tracks_nor_learns_again(project):
 
 
 def test_a_replaced_recording_is_extracted_again_whatever_its_date(project):
-    shutil.copy(project / "tv/2024/tue.sday.pose", project / "tv/mon day's $(news).pose")
-    os.utime(project / "tv/mon day's $(news).pose", (0, 0))
+    shutil.copy(project / "tv/2024/tue.sday.pose", project / "tv/mon day's $(news) {é}.pose")
+    os.utime(project / "tv/mon day's $(news) {é}.pose", (0, 0))
     assert rules_run(project, "--until", "extract") == {"track", "extract"}
 
 
@@ -189,7 +214,7 @@ def test_a_video_without_a_signer_is_reported(tmp_path, models):
     ("files", "flags", "message"),
     [
         ({}, [], "tv: holds no broadcasts"),
-        ({"tv/a.mp4": ""}, [], "a.mp4: has no subtitles"),
+        ({"tv/a.pose": ""}, [], "a.pose: has no subtitles"),
         ({"tv/a.mp4": "junk", "tv/a.vtt": CUE}, [], "a.mp4: can't be read as a video"),
         ({"tv/a.pose": "junk", "tv/a.vtt": CUE}, [], "a.pose: can't be read as a .pose file"),
         ({"c.yaml": "singer: face"}, ["--configfile", "c.yaml"], "c.yaml: unknown key 'singer'"),

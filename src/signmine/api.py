@@ -21,6 +21,7 @@ from signmine.mining.windows import Windows
 from signmine.paths import Results
 from signmine.text.plan import plan_words
 from signmine.text.vocabulary import find_mentions
+from signmine.text.wordlist import WordList
 
 __all__ = ["Corpus", "Evaluation", "InputError", "Lexicon", "Miner", "evaluate", "run"]
 
@@ -103,7 +104,9 @@ class Miner:
             return steps.train_classifiers(self.model, bags, candidates, self.windows.__getitem__)
 
     def _plan(self, words: Sequence[str] | None) -> tuple[pd.DataFrame, pd.DataFrame]:
-        listed = [words] if isinstance(words, str) else None if words is None else list(words)
+        listed: WordList | None = (
+            None if words is None else {word: [] for word in ([words] if isinstance(words, str) else words)}
+        )
         language, most, fewest = (self._settings[key] for key in ("language", "vocabulary_size", "min_mentions"))
         return plan_words(self.cues, listed, language, self.model.stems, most, fewest)
 
@@ -114,7 +117,7 @@ def evaluate(
     """As `signmine evaluate`, of this lexicon or else the last run's."""
     lexicon = lexicon or corpus.lexicon()
     mined = lexicon.words[lexicon.words["status"] != TOO_FEW]
-    signs = read_truth(Path(truth), mined["word"].tolist(), corpus.broadcasts, tiers)
+    signs = read_truth(Path(truth), mined["word"].tolist(), corpus.broadcasts, tiers, corpus.settings["language"])
     vocabulary, mentions = dict(zip(mined["word"], mined["forms"].str.split(", "), strict=True)), []
     for name in signs["broadcast"].unique():
         cues = tables.read_frame(corpus.results.cues(name), tables.CUES)

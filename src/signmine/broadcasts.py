@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,47 +11,61 @@ from pathlib import Path
 
 from signmine.errors import InputError
 from signmine.paths import MARKER
+from signmine.text.formats import FORMATS
 from signmine.text.languages import language_code
 
 VIDEOS = {".mp4", ".m4v", ".mkv", ".webm", ".mov", ".ts", ".m2ts", ".mts", ".mpg", ".mpeg", ".mxf", ".avi"}
-KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose", ".vtt": "subtitles", ".srt": "subtitles"}
-LANGUAGE_TAG = re.compile(r"(?P<stem>.+)\.(?P<language>[a-z]{2,3})([-_]\w+)?", re.IGNORECASE)
+KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys(FORMATS, "subtitles")
+LANGUAGE_TAG = re.compile(
+    r"(?P<stem>.+)\.(?P<language>(?!sdh|cc\b)[a-z]{2,3})([-_]\w+)?(\.(sdh|cc|hi))?", re.IGNORECASE
+)
 SAMPLES, SAMPLE_BYTES = 16, 1 << 16
 
 
 @dataclass(frozen=True)
 class Broadcast:
-    subtitles: Path
+    subtitles: Path  # the video, if they are a track of it
     video: Path | None
     pose: Path | None
+    region: list[float] | None = None  # in place of the setting
 
 
-def find_broadcasts(folder: Path, language: str) -> dict[str, Broadcast]:
+@dataclass
+class Survey:
+    broadcasts: dict[str, Broadcast]
+    problems: list[InputError]
+    strays: list[Path]  # subtitles without a recording
+
+
+def survey_folder(folder: Path, language: str) -> Survey:
     """Each broadcast by its name, which is its stem's path below the folder."""
     if not folder.is_dir():
-        raise InputError(folder, "is a file. Name the folder that holds it." if folder.exists() else "no such folder")
+        cause = "is a file. Name the folder that holds it, or a sample sheet." if folder.exists() else "no such folder"
+        raise InputError(folder, cause)
     files: dict[str, dict[str, list[Path]]] = {kind: defaultdict(list) for kind in KINDS.values()}
     for path in _walk(folder):
-        if kind := KINDS.get(path.suffix.lower()):
-            files[kind][path.relative_to(folder).with_suffix("").as_posix()].append(path)
-    names = sorted({*files["video"], *files["pose"]})
+        if (kind := KINDS.get(path.suffix.lower())) and not _is_other_xml(path):
+            stem = path.relative_to(folder).with_suffix("").as_posix()
+            files[kind][unicodedata.normalize("NFC", stem)].append(path)  # macOS spells accents another way
+    names = {*files["video"], *files["pose"]}
     if not names:
-        raise InputError(
-            folder, "holds no broadcasts. A broadcast is a video or .pose file, with .vtt or .srt subtitles."
-        )
+        raise InputError(folder, "holds no broadcasts. A broadcast is a video or .pose file, with subtitles.")
+    found = Survey({}, [], [])
     tagged: dict[str, list[tuple[str, Path]]] = defaultdict(list)
     for stem, paths in files["subtitles"].items():
-        if stem not in names and (tag := LANGUAGE_TAG.fullmatch(stem)):
+        if stem not in names and (tag := LANGUAGE_TAG.fullmatch(stem)) and tag["stem"] in names:
             tagged[tag["stem"]] += [(language_code(tag["language"]), path) for path in paths]
-    broadcasts = {}
-    for name in names:
-        video, pose = _only(files["video"][name]), _only(files["pose"][name])
-        recording = (files["video"][name] + files["pose"][name])[0]
-        if re.search(r"\{.*\}", name):
-            raise InputError(recording, "has braces in its path, which Snakemake would take for a wildcard. Rename it.")
-        subtitles = _choose_subtitles(recording, files["subtitles"][name], tagged[name], language)
-        broadcasts[name] = Broadcast(subtitles, video, pose)
-    return broadcasts
+        elif stem not in names:
+            found.strays += paths
+    for name in sorted(names):
+        try:
+            video, pose = _only(files["video"][name]), _only(files["pose"][name])
+            recording = (files["video"][name] + files["pose"][name])[0]
+            subtitles = _choose_subtitles(recording, files["subtitles"][name], tagged[name], language)
+            found.broadcasts[name] = Broadcast(subtitles, video, pose)
+        except InputError as error:
+            found.problems.append(error)
+    return found
 
 
 def fingerprint(path: Path) -> str:
@@ -87,6 +102,20 @@ def _walk(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
+def _is_other_xml(path: Path) -> bool:
+    """Archives keep their metadata in XML files of the video's stem."""
+    if path.suffix.lower() != ".xml":
+        return False
+    with path.open("rb") as file:
+        return b"ttml" not in (start := file.read(SAMPLE_BYTES).replace(b"\0", b"")) and b"ttaf1" not in start
+
+
+def _has_track(recording: Path, language: str) -> bool:
+    from signmine.text.tracks import has_track  # imports FFmpeg
+
+    return recording.suffix.lower() in VIDEOS and has_track(recording, language)
+
+
 def _only(paths: list[Path]) -> Path | None:
     if len(paths) > 1:
         raise InputError(paths[0], f"has the same stem as {paths[1].name}. Keep one of them, or rename it.")
@@ -94,11 +123,13 @@ def _only(paths: list[Path]) -> Path | None:
 
 
 def _choose_subtitles(recording: Path, plain: list[Path], tagged: list[tuple[str, Path]], language: str) -> Path:
-    """Those marked with the run's language, else the unmarked ones. WebVTT goes before an SRT copy of it."""
+    """Those marked with the run's language, else the unmarked ones. Else the video's own track."""
     if fitting := [path for tag, path in tagged if tag == language] or plain:
-        return min(fitting, key=lambda path: (path.suffix.lower() != ".vtt", len(path.name), path.name))
+        return min(fitting, key=lambda path: (list(FORMATS).index(path.suffix.lower()), len(path.name), path.name))
     stem = recording.stem
-    if tagged:
+    if tagged and not _has_track(recording, language):
         others = ", ".join(path.name for _, path in tagged)
         raise InputError(recording, f"has no subtitles in the language {language}, only {others}. Set --language.")
+    if recording.suffix.lower() in VIDEOS:
+        return recording
     raise InputError(recording, f"has no subtitles. Put {stem}.vtt or {stem}.srt beside it.")

@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"{ERROR_PREFIX}{error}", file=sys.stderr)
         return 1
     except OSError as error:
-        print(f"{ERROR_PREFIX}{error.filename or args.out}: {error.strerror}", file=sys.stderr)
+        print(f"{ERROR_PREFIX}{error.filename or getattr(args, 'out', '')}: {error.strerror}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
@@ -48,13 +48,16 @@ def _parser() -> argparse.ArgumentParser:
     run = command(
         commands, "run", _run, "mine the broadcasts in a folder", "Any other flag goes to Snakemake, such as --dry-run."
     )
-    run.add_argument("broadcasts", metavar="BROADCASTS", help="folder of videos or .pose files, with .vtt or .srt")
     run.add_argument("--out", metavar="DIR", help="results folder (default: results)")
-    run.add_argument("--words", metavar="FILE", help="one word on each line (default: the 1,000 most frequent)")
-    run.add_argument("--language", metavar="CODE", type=str.lower, help="of the subtitles (default: en)")
     run.add_argument("--preset", metavar="NAME", help="default, or paper for the published method as a baseline")
     run.add_argument("--refit", action="store_true", help="learn the corpus model and mine every word again")
     run.add_argument("--until", metavar="RULE", nargs="+", default=[], help="stop early, at extract or instances")
+
+    check = command(commands, "check", _check, "list what a run would read and every problem, without tracking")
+    for sub in (run, check):
+        sub.add_argument("broadcasts", metavar="BROADCASTS", help="folder of videos and subtitles, or a sample sheet")
+        sub.add_argument("--words", metavar="FILE", help="one word on each line (default: the 1,000 most frequent)")
+        sub.add_argument("--language", metavar="CODE", type=str.lower, help="of the subtitles (default: en)")
 
     demo = command(commands, "demo", _demo, "draw a small subtitled programme with invented signs, and mine it")
     demo.add_argument("--out", metavar="DIR", type=Path, default="signmine-demo", help="(default: %(default)s)")
@@ -79,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     mouthing.add_argument("labels", metavar="LABELS", type=Path, help="CSV file with video, start, end and label")
     mouthing.add_argument("--out", metavar="FILE", type=Path, default="mouthing.json", help="(default: %(default)s)")
 
-    for sub in (run, preview, mouthing):
+    for sub in (run, check, preview, mouthing):
         sub.add_argument("--configfile", metavar="FILE", type=Path, help="YAML file with more settings")
     for sub in (run, demo):
         sub.add_argument("--cores", "-c", metavar="N", default="all", help="how many to use (default: all)")
@@ -93,6 +96,16 @@ def _run(args: argparse.Namespace) -> int:
     given = {key: getattr(args, key) for key in ("broadcasts", "out", "words", "language", "preset")}
     config = load_config(args.configfile, {key: value for key, value in given.items() if value is not None})
     return launch(config, args.cores, args.until, [*args.flags, *(["--forcerun", "learn"] if args.refit else [])])
+
+
+def _check(args: argparse.Namespace) -> int:
+    from signmine.commands.check import check
+    from signmine.config import load_config
+    from signmine.text.languages import language_code
+
+    given = {key: value for key in ("broadcasts", "words", "language") if (value := getattr(args, key)) is not None}
+    config = load_config(args.configfile, given)
+    return check(config, language_code(config["language"]))
 
 
 def _demo(args: argparse.Namespace) -> int:

@@ -7,9 +7,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from signmine.paths import Results
-from signmine.wording import counted
+from signmine.wording import counted, some
 
-NAMED = 5  # broadcasts in one line
 MISMATCH = (
     "The subtitles and the signing don't seem to match: words do little better than decoys put in the wrong cues. "
     "Check that each subtitle file belongs to its video and lies within 10 s of it, or add broadcasts."
@@ -29,8 +28,7 @@ def summarise(results: Results, until: Collection[str] = ()) -> str:
         + (f": {statuses}." if words else ". No word is mentioned often enough: add broadcasts.")
     ]
     if empty := [row["broadcast"] for row in broadcasts if not float(row["searched_seconds"])]:
-        more = f" and {len(empty) - NAMED} more" if len(empty) > NAMED else ""
-        lines.append(f"No signing was seen in {', '.join(empty[:NAMED])}{more}.")
+        lines.append(f"No signing was seen in {some(empty)}.")
     if json.loads(Path(results.verdict).read_text())["mismatched"]:
         lines.append(MISMATCH)
     instances = sum(int(row["instances"]) for row in words)

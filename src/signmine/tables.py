@@ -26,7 +26,7 @@ def _schema(name_and_version: str, /, **columns: pa.DataType) -> pa.Schema:
 _text, _seconds, _count, _score = pa.string(), pa.float64(), pa.int32(), pa.float64()
 _points = pa.list_(pa.float32())
 
-CUES = _schema("cues/1", start=_seconds, end=_seconds, text=_text, forms=pa.list_(_text))
+CUES = _schema("cues/2", start=_seconds, end=_seconds, text=_text, forms=pa.list_(_text), times=pa.list_(_seconds))
 JOINTS = _schema("joints/1", time=_seconds, body=_points, left_hand=_points, right_hand=_points, face=_points)
 MOUTH = _schema("mouth/1", time=_seconds, openness=pa.float32(), mouthing=pa.float32(), sift=pa.list_(pa.uint8()))
 

@@ -11,14 +11,15 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from signmine.broadcasts import find_broadcasts, fingerprint
+from signmine.broadcasts import fingerprint
 from signmine.config import PATHS, check_config, check_results_folder, save_config
 from signmine.errors import ERROR_PREFIX, InputError
-from signmine.jobs import describe_job, digest_names, save_names
+from signmine.jobs import describe_job, digest_names, folder_of, save_names
 from signmine.paths import Results
+from signmine.samples import find_broadcasts
 from signmine.summary import summarise
 from signmine.text.languages import language_code
-from signmine.vision.pieces import count_pieces
+from signmine.vision.pieces import measure
 
 
 @contextmanager
@@ -33,8 +34,8 @@ with without_traceback():
     check_config(config, "the configuration")
     check_results_folder(config)
     config["language"] = language_code(config["language"])
-    folder = Path(config["broadcasts"])
-    broadcasts = find_broadcasts(folder, config["language"])
+    folder = folder_of(Path(config["broadcasts"]))
+    broadcasts = find_broadcasts(Path(config["broadcasts"]), config["language"])
     word_list = config["words"] and fingerprint(Path(config["words"]))
     mouthing_model = config["mouthing_model"] and fingerprint(Path(config["mouthing_model"]))
 
@@ -67,7 +68,8 @@ def job(step, *keys, **values):
 @cache
 def source(name, kind):
     path = getattr(broadcasts[name], kind)
-    return path and {"file": path.relative_to(folder).as_posix(), "fingerprint": fingerprint(path)}
+    below = path and (path.relative_to(folder) if path.is_relative_to(folder) else path)
+    return path and {"file": below.as_posix(), "fingerprint": fingerprint(path)}
 
 
 def file_of(kind):
@@ -76,13 +78,18 @@ def file_of(kind):
 
 
 @cache
-def pieces(name):
+def extent(name):
     with without_traceback():
-        return count_pieces(broadcasts[name].video, broadcasts[name].pose)
+        return measure(broadcasts[name].video, broadcasts[name].pose)
+
+
+def extent_of(key):
+    return lambda wildcards: getattr(extent(wildcards.broadcast), key)
 
 
 def each_broadcast(path):
-    return [path(name) for name in broadcasts]
+    """A function, because Snakemake would take braces in a plain list of names for wildcards."""
+    return lambda wildcards: [path(name) for name in broadcasts]
 
 
 def each_batch(path):

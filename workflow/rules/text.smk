@@ -5,7 +5,12 @@ rule cues:
     log:
         results.log("cues", "{broadcast}"),
     params:
-        job=job("cues", subtitles=file_of("subtitles")),
+        job=job(
+            "cues",
+            "language",
+            subtitles=file_of("subtitles"),
+            **{key: extent_of(key) for key in ("seconds", "origin", "timecode")},
+        ),
     priority: 1  # bad subtitles should stop a run before hours go into tracking
     shell:
         JOB

@@ -1,5 +1,8 @@
-def piece_count(wildcards):
-    return pieces(wildcards.broadcast)
+piece_count = extent_of("pieces")
+
+
+def region(wildcards):
+    return broadcasts[wildcards.broadcast].region or config["region"]
 
 
 def each_piece(path):
@@ -15,15 +18,15 @@ def track_input(wildcards):
 
 
 def signer_is_searched(wildcards):
-    return not (broadcasts[wildcards.broadcast].pose or config["region"])
+    return not (broadcasts[wildcards.broadcast].pose or region(wildcards))
 
 
 track_job = job(
     "track",
     "tracker",
     "signer",
-    "region",
     "bf16",
+    region=region,
     video=file_of("video"),
     pose=file_of("pose"),
     pieces=piece_count,
@@ -53,7 +56,7 @@ rule holistic:
     log:
         results.log("holistic", "{broadcast}.{piece}"),
     params:
-        job=job("holistic", "signer", "region", "bf16", video=file_of("video"), pieces=piece_count),
+        job=job("holistic", "signer", "bf16", region=region, video=file_of("video"), pieces=piece_count),
     shell:
         JOB
 

@@ -4,7 +4,7 @@ description: config/config.yaml explains each key and holds its default. A descr
 type: object
 additionalProperties: false
 properties:
-  broadcasts: {type: string, minLength: 1, description: the path of a folder}
+  broadcasts: {type: string, minLength: 1, description: the path of a folder or a sample sheet}
   out: {type: string, minLength: 1, description: the path of a folder}
   language: {type: string, pattern: "^[a-z]{2,3}$", description: a language code such as en or de}
   words: {type: [string, "null"], minLength: 1, description: "the path of a file with one word on each line, or null"}

@@ -10,11 +10,11 @@ from signmine.paths import Results
 
 # Each step's module and version. Raise a version when the step's results change: Snakemake can't see into the code.
 STEPS = {
-    "cues": ("text", 1),
+    "cues": ("text", 2),
     "plan": ("text", 2),
     "models": ("vision", 1),
-    "holistic": ("vision", 1),
-    "track": ("vision", 1),
+    "holistic": ("vision", 2),
+    "track": ("vision", 2),
     "extract": ("vision", 1),
     "learn": ("mining", 2),
     "embed": ("mining", 2),
@@ -30,7 +30,7 @@ STEPS = {
 class Source(TypedDict):
     """One of a broadcast's files."""
 
-    file: str  # below the folder of broadcasts
+    file: str  # from the folder of the broadcasts or of their sample sheet
     fingerprint: str
 
 
@@ -46,11 +46,15 @@ class Workspace:
     mouthing_model: Path | None
 
     def find(self, source: Source) -> Path:
-        return self.broadcasts / source["file"]
+        return folder_of(self.broadcasts) / source["file"]
 
     def names(self, corpus: str) -> list[str]:
         """The broadcasts that a digest stands for."""
         return json.loads(Path(self.results.broadcast_list(corpus)).read_text())
+
+
+def folder_of(broadcasts: Path) -> Path:
+    return broadcasts.parent if broadcasts.is_file() else broadcasts
 
 
 def digest_names(names: list[str]) -> str:

@@ -5,17 +5,28 @@ from hashlib import sha256
 
 from signmine import tables
 from signmine.jobs import Source, Workspace
-from signmine.text.plan import plan_words
+from signmine.text.plan import plan_words, remarks
 from signmine.text.subtitles import read_cues
 from signmine.text.wordlist import read_word_list
-from signmine.text.words import stop_words
 from signmine.wording import counted
 
 log = logging.getLogger(__name__)
 
 
-def cues(workspace: Workspace, broadcast: str, subtitles: Source) -> None:
-    tables.write(workspace.results.cues(broadcast), tables.CUES, read_cues(workspace.find(subtitles)))
+def cues(
+    workspace: Workspace,
+    broadcast: str,
+    language: str,
+    subtitles: Source,
+    seconds: float,
+    origin: float,
+    timecode: str | None,
+) -> None:
+    path = workspace.find(subtitles)
+    table = read_cues(
+        path, language, seconds, origin, timecode, lambda text: log.warning("warning: %s: %s", path, text)
+    )
+    tables.write(workspace.results.cues(broadcast), tables.CUES, table)
 
 
 def plan(
@@ -30,10 +41,10 @@ def plan(
 ) -> None:
     results = workspace.results
     all_cues = {name: tables.read_frame(results.cues(name), tables.CUES) for name in workspace.names(corpus)}
-    listed = read_word_list(workspace.words) if workspace.words else None
-    if not listed and not stop_words(language):
-        log.warning("warning: there is no list of function words for %r, so they are mined too. See --words.", language)
+    listed = read_word_list(workspace.words, language) if workspace.words else None
     words, mentions = plan_words(all_cues, listed, language, stems, vocabulary_size, min_mentions)
+    for remark in remarks(all_cues, words, listed is not None, language):
+        log.warning("warning: %s", remark)
     tables.write(results.vocabulary, tables.VOCABULARY, words)
     batch_of = {word: _batch(word, batches) for word in mentions["word"].unique()}
     for batch, own in mentions.groupby(mentions["word"].map(batch_of)):

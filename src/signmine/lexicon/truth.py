@@ -21,7 +21,9 @@ YES_OR_NO = {"": None, "1": True, "true": True, "yes": True, "0": False, "false"
 Sign = tuple[str, str, float, float, bool | None]
 
 
-def read_truth(path: Path, words: Collection[str], broadcasts: Collection[str], tiers: Collection[str]) -> pd.DataFrame:
+def read_truth(
+    path: Path, words: Collection[str], broadcasts: Collection[str], tiers: Collection[str], language: str = "en"
+) -> pd.DataFrame:
     """`COLUMNS` and `subtitled`, which may be None. A label that is none of the `words` gives an empty word.
 
     `path` is a CSV file, an .eaf file or a folder of .eaf files, of which the `tiers` are read, or else all.
@@ -32,12 +34,12 @@ def read_truth(path: Path, words: Collection[str], broadcasts: Collection[str], 
     elif path.suffix.lower() == ".eaf":
         signs = list(_elan_signs(path, path.parent, broadcasts, tiers))
     else:
-        signs = list(_sheet_signs(path, broadcasts))
+        signs = list(_sheet_signs(path, broadcasts, language))
     if not signs:
         raise InputError(path, "holds no signs" + (" in .eaf files" if path.is_dir() else ""))
     truth = pd.DataFrame(signs, columns=[*COLUMNS, "subtitled"])
-    spelled = {tuple(split_forms(word)): word for word in words}
-    named = {label: spelled.get(tuple(split_forms(label)), "") for label in truth["word"].unique()}
+    spelled = {tuple(split_forms(word, language)): word for word in words}
+    named = {label: spelled.get(tuple(split_forms(label, language)), "") for label in truth["word"].unique()}
     if not any(named.values()):
         raise InputError(path, f"names none of the words that were mined. Its first is {signs[0][0]!r}.")
     return _merge_overlapping(truth.assign(word=truth["word"].map(named)))
@@ -51,9 +53,9 @@ def mark_subtitled(truth: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
     return truth.assign(subtitled=truth["subtitled"].where(truth["subtitled"].notna(), mentioned).astype(bool))
 
 
-def _sheet_signs(path: Path, broadcasts: Collection[str]) -> Iterator[Sign]:
+def _sheet_signs(path: Path, broadcasts: Collection[str], language: str) -> Iterator[Sign]:
     names: dict[str, str | None] = {}
-    for line, row in read_rows(path, COLUMNS, ["subtitled"]):
+    for line, row in read_rows(path, COLUMNS, ["subtitled"], language):
         start, end = (parse_time(path, line, row[column]) for column in ("start", "end"))
         if row["broadcast"] not in names:
             names[row["broadcast"]] = _broadcast(row["broadcast"], broadcasts)

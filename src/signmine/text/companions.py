@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from signmine.text.words import reducer, stop_words
+from signmine.text.languages import stop_words
+from signmine.text.words import reducer
 
 BESIDE = 2  # forms to either side
 FEWEST_MEETINGS = 3

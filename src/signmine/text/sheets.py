@@ -11,14 +11,16 @@ from signmine.text.files import read_text
 TIME = re.compile(r"(\d+:){0,2}\d+([.,]\d+)?")
 
 
-def read_rows(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> Iterator[tuple[int, dict[str, str]]]:
+def read_rows(
+    path: Path, needed: Sequence[str], optional: Sequence[str] = (), language: str = "en"
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that isn't empty, with its line number, and with a value for every column named here.
 
     The header is the first line that names the needed columns, and it shows which separator the file uses.
     """
-    lines, blank = read_text(path).splitlines(), dict.fromkeys([*needed, *optional], "")
+    lines, blank = read_text(path, language).splitlines(), dict.fromkeys([*needed, *optional], "")
     for number, line in enumerate(lines, 1):
-        for separator in ",;\t":
+        for separator in sorted(",;\t", key=line.count, reverse=True):
             header = [name.strip().lower() for name in next(csv.reader([line], delimiter=separator), [])]
             if set(needed) <= set(header):
                 rows = csv.reader(lines[number:], delimiter=separator, skipinitialspace=True)

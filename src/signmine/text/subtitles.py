@@ -1,43 +1,100 @@
-"""Subtitle file → cues."""
+"""Subtitles → cues on the video's clock, with each spoken word once."""
 
-import html
-from collections.abc import Iterator
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from math import inf
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-import pysubs2
-import webvtt
-from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+from signmine.broadcasts import VIDEOS
 from signmine.errors import InputError
-from signmine.text.files import read_text
+from signmine.text.captions import Caption, Captions, timecode_seconds
+from signmine.text.formats import parse_file
+from signmine.text.languages import other_language
+from signmine.text.rolling import tidy, unroll
+from signmine.text.speech import spoken
 from signmine.text.words import split_forms
+from signmine.wording import clock, counted
 
-TimedText = Iterator[tuple[int, int, str]]  # start and end in milliseconds
-
-
-def read_cues(path: Path) -> pd.DataFrame:
-    """The cues that hold words, in order of time, with the columns of `tables.CUES`."""
-    name, parse = {".vtt": ("WebVTT", _webvtt), ".srt": ("SRT", _srt)}[path.suffix.lower()]
-    try:
-        timed = sorted(parse(read_text(path)), key=lambda cue: cue[0])
-    except (MalformedFileError, MalformedCaptionError, pysubs2.Pysubs2Error) as error:
-        raise InputError(path, f"can't be read as {name} subtitles ({error})") from error
-    rows = [
-        (start / 1000, max(start, end) / 1000, " ".join(text.split()), forms)
-        for start, end, text in timed
-        if (forms := split_forms(text))
-    ]
-    if not rows:
-        raise InputError(path, f"holds no {name} cues with words in them")
-    return pd.DataFrame(rows, columns=["start", "end", "text", "forms"])
+METADATA_CUES = 5  # that may stand before a programme's start
+SLACK = 10  # seconds after the video's end; live subtitles come late
+LONGEST_WORD = 0.8  # seconds, where the time of its start is given
 
 
-def _webvtt(text: str) -> TimedText:
-    for caption in webvtt.from_string(text.lstrip()).captions:
-        yield caption.start_time.in_milliseconds(), caption.end_time.in_milliseconds(), html.unescape(caption.text)
+def read_cues(
+    path: Path,
+    language: str = "en",
+    seconds: float = inf,
+    origin: float = 0.0,
+    timecode: str | None = None,
+    warn: Callable[[str], object] = lambda _: None,
+) -> pd.DataFrame:
+    """Rows of `tables.CUES` in order of time, from a subtitle file or a video's own track.
+
+    The video lasts `seconds`, and its first frame has this `timecode` and lies at `origin` on its file's clock.
+    """
+    if path.suffix.lower() in VIDEOS:
+        from signmine.text.tracks import parse_track  # imports FFmpeg
+
+        parsed, start = parse_track(path, language, origin), 0.0
+    else:
+        parsed = parse_file(path, language)
+        start = _programme_start(parsed, seconds, timecode)
+    captions = sorted((own for own in map(tidy, parsed.captions) if own.text), key=lambda caption: caption.start)
+    captions = unroll([own for own in captions if own.end > start or own.start >= start])
+    rows = []
+    for caption, speech in zip(captions, spoken([caption.text for caption in captions]), strict=True):
+        forms, times = _timed_forms(caption, speech, language)
+        if forms:
+            text = " ".join(caption.text.split())
+            rows.append((max(caption.start - start, 0), caption.end - start, text, forms, times - start))
+    cues = pd.DataFrame(rows, columns=["start", "end", "text", "forms", "times"]).round({"start": 3, "end": 3})
+    if cues.empty:
+        raise InputError(path, "holds no cues with words in them")
+    if (late := cues["start"] > seconds + SLACK).all():
+        first, length = clock(cues["start"][0]), clock(seconds)
+        raise InputError(path, f"its first cue is at {first}, but the recording is only {length} long")
+    if late.any():
+        warn(f"{counted(late.sum(), 'cue')} after the recording's end at {clock(seconds)} left out")
+    if parsed.unreadable > 0:
+        warn(f"{counted(parsed.unreadable, 'cue')} with malformed times left out")
+    if remark := other_language([form for forms in cues["forms"] for form in forms], language):
+        warn(f"{remark}. Set --language.")
+    return cues[~late]
 
 
-def _srt(text: str) -> TimedText:
-    for event in pysubs2.SSAFile.from_string(text, format_="srt"):
-        yield event.start, event.end, html.unescape(event.plaintext)
+def _programme_start(parsed: Captions, seconds: float, timecode: str | None) -> float:
+    """The subtitles' time at the video's first frame. Broadcasters start at a whole hour, and headers may be wrong."""
+    starts = np.sort([caption.start for caption in parsed.captions if caption.text.strip()])
+
+    def opens(start: float) -> bool:
+        return (starts < start).sum() <= min(METADATA_CUES, len(starts) / 2)
+
+    def holds(start: float, share: float) -> bool:
+        return ((starts >= start) & (starts <= start + seconds + SLACK)).sum() >= share * len(starts)
+
+    stated = (timecode and timecode_seconds(timecode), parsed.programme_start)
+    for start in (own * parsed.hour / 3600 for own in stated if own):
+        if opens(start) and holds(start, 0.5):
+            return start
+    if holds(0, 0.95):
+        return 0.0
+    return max(hours * parsed.hour for hours in range(24) if opens(hours * parsed.hour) or not hours)
+
+
+def _timed_forms(caption: Caption, speech: str, language: str) -> tuple[list[str], np.ndarray]:
+    """The forms, and the middle of each in time. Between the times that are given, they come at an even pace."""
+    marks = [(place, time) for place, time in caption.marks if caption.start <= time <= caption.end]
+    marks = [mark for mark in marks if 0 < mark[0] < len(speech) and re.search(r"\s", speech[mark[0] - 1 :][:2])]
+    edges = [(0, caption.start), *marks, (len(speech), caption.end)]
+    forms: list[str] = []
+    times = []
+    for (first, start), (stop, end) in pairwise(edges):
+        own = split_forms(speech[first:stop], language)
+        length = min(end - start, LONGEST_WORD * len(own)) if marks else end - start
+        forms += own
+        times += [start + length * (number + 0.5) / len(own) for number in range(len(own))]
+    return forms, np.array(times)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from signmine.text.words import reducer, split_forms, stop_words
+from signmine.text.languages import stop_words
+from signmine.text.words import reducer, split_forms
 
 Vocabulary = dict[str, list[str]]  # each word with its forms; a phrase's form is its parts joined by spaces
 Sentences = Iterable[Sequence[str]]  # the forms of each cue
@@ -28,11 +29,11 @@ def frequent_words(sentences: Sentences, language: str, stems: bool, most: int, 
     }
 
 
-def listed_words(sentences: Sentences, language: str, stems: bool, words: list[str]) -> Vocabulary:
-    """Each listed word with the forms that share its lemma or stem, except those that are listed themselves."""
+def listed_words(sentences: Sentences, language: str, stems: bool, words: Mapping[str, list[str]]) -> Vocabulary:
+    """Each listed word with the forms that share a lemma or stem with its group, except those listed elsewhere."""
     reduce = reducer(language, stems)
-    spelled = {word: " ".join(split_forms(word)) for word in words}
-    listed = set(spelled.values())
+    spelled = {word: [" ".join(split_forms(own, language)) for own in (word, *words[word])] for word in words}
+    listed = {form for own in spelled.values() for form in own}
     lengths = _lengths(listed)
 
     def key(form: str) -> tuple[str, ...]:
@@ -41,7 +42,10 @@ def listed_words(sentences: Sentences, language: str, stems: bool, words: list[s
     groups = defaultdict(list)
     for form in sorted({form for forms in sentences for _, form in _runs(forms, lengths)}):
         groups[key(form)].append(form)
-    return {word: [f for f in groups[key(own)] if f == own or f not in listed] for word, own in spelled.items()}
+    return {
+        word: sorted({form for one in own for form in groups[key(one)] if form in own or form not in listed})
+        for word, own in spelled.items()
+    }
 
 
 def find_mentions(cues: Mapping[str, pd.DataFrame], vocabulary: Vocabulary) -> pd.DataFrame:
@@ -61,12 +65,9 @@ def find_mentions(cues: Mapping[str, pd.DataFrame], vocabulary: Vocabulary) -> p
 
 
 def place_tokens(cues: pd.DataFrame) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Every form of a broadcast, its cue, and its time if the cue is read at an even pace."""
-    counts = np.array([len(forms) for forms in cues["forms"]], int)
-    cue = np.repeat(np.arange(len(cues)), counts)
-    share = (np.arange(len(cue)) + 0.5 - (np.cumsum(counts) - counts)[cue]) / counts[cue]
-    start, end = cues["start"].to_numpy(float)[cue], cues["end"].to_numpy(float)[cue]
-    return [form for forms in cues["forms"] for form in forms], cue, start + share * (end - start)
+    """Every form of a broadcast, its cue, and its time."""
+    cue = np.repeat(np.arange(len(cues)), np.array([len(forms) for forms in cues["forms"]], int))
+    return [form for forms in cues["forms"] for form in forms], cue, np.concatenate([[], *cues["times"]])
 
 
 def _lengths(forms: Iterable[str]) -> list[int]:

@@ -6,21 +6,30 @@ import regex
 
 from signmine.errors import InputError
 from signmine.text.files import read_text
+from signmine.text.sheets import read_rows
 from signmine.text.words import split_forms
 
+WordList = dict[str, list[str]]  # each word as the user spelled it, with the others of its group
+SEPARATOR = regex.compile(r"[,;\t]")
 
-def read_word_list(path: Path) -> list[str]:
-    """One word or phrase a line, as the user spelled it. Repeats, empty lines and `#` comments are left out."""
-    words: dict[tuple[str, ...], str] = {}
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        word = " ".join(line.strip().strip(",;").split())
-        if word.startswith("#") or not (forms := split_forms(word)):
+
+def read_word_list(path: Path, language: str = "en") -> WordList:
+    """A word, a phrase or a group on each line. Repeats, empty lines and `#` comments are left out."""
+    lines = list(enumerate(read_text(path, language).splitlines(), 1))
+    cells = [[cell.strip('" ').lower() for cell in SEPARATOR.split(line)] for _, line in lines]
+    if any("word" in own and (len(own) > 1 or path.suffix.lower() in (".csv", ".tsv")) for own in cells[:10]):
+        lines = [(number, row["word"]) for number, row in read_rows(path, ["word"], language=language)]
+    words: WordList = {}
+    spelled: dict[tuple[str, ...], str] = {}
+    for number, line in lines:
+        word, _, others = line.strip(" ,;\t").strip('"').partition(":")
+        if word.startswith("#") or not (forms := tuple(split_forms(word, language))):
             continue
-        if regex.search(r"\S\s*[,;\t]\s*[^\s,;]", line):
-            raise InputError(
-                path, f"line {number} ({line.strip()!r}) holds several entries. Put one word on each line."
-            )
-        words.setdefault(tuple(forms), word[1:-1] if regex.fullmatch('".*"', word) else word)
+        if SEPARATOR.search(word):
+            advice = "Put one word on each line, or a group as buy: purchase, shop"
+            raise InputError(path, f"line {number} ({line.strip()!r}) holds several entries. {advice}")
+        group = words.setdefault(spelled.setdefault(forms, " ".join(word.split())), [])
+        group += [other.strip() for other in SEPARATOR.split(others) if split_forms(other)]
     if not words:
         raise InputError(path, "lists no words")
-    return list(words.values())
+    return words

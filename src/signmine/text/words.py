@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 
 import regex
 
@@ -16,18 +15,23 @@ SNOWBALL = {
     "ro": "romanian", "ru": "russian", "sv": "swedish",
 }  # fmt: skip
 UNSPACED = {"ja", "km", "lo", "my", "th", "zh"}
+DOTLESS = {"az", "tr"}  # where I is the capital of ı
+SPELLINGS = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "\N{SOFT HYPHEN}": None, "\N{ARABIC TATWEEL}": None})  # noqa: RUF001
+ELIDED = {  # function words that lean on the next word, as in l'eau
+    "ca": regex.compile(r"\b([dlmnst])'"),
+    "fr": regex.compile(r"\b([cdjlmnst]|(?:jus|lors|puis)?qu)'"),
+    "it": regex.compile(r"\b([cdlmstv]|un|quest|(?:a|da|de|ne|que|su)ll)'"),
+}
+# What follows an apostrophe and is no part of the word, as in dog's and Ankara'da.
+ENDINGS = {"en": regex.compile("'s$"), "nl": regex.compile("'s$"), "tr": regex.compile("'.*")}
 
 Reducer = Callable[[str], str]
 
 
-def split_forms(text: str) -> list[str]:
-    return FORM.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
-
-
-def stop_words(language: str) -> set[str]:
-    """The language's function words, or none if signmine has no list for it."""
-    path = files("signmine.text") / "stopwords" / f"{language}.txt"
-    return set(path.read_text(encoding="utf-8").split()) if path.is_file() else set()
+def split_forms(text: str, language: str = "en") -> list[str]:
+    text = unicodedata.normalize("NFKC", text.translate(SPELLINGS))
+    text = (text.replace("İ", "i").replace("I", "ı") if language in DOTLESS else text.replace("İ", "i")).lower()
+    return FORM.findall(ELIDED[language].sub(r"\1 ", text) if language in ELIDED else text)
 
 
 @cache
@@ -37,7 +41,7 @@ def reducer(language: str, stems: bool) -> Reducer:
         raise InputError(f"language {language}", "is written without spaces between words, which is not supported")
     choices = (_stemmer, _lemmatiser) if stems else (_lemmatiser, _stemmer)
     reduce = next((found for choice in choices if (found := choice(language))), str)
-    return cache(lambda form: reduce(form.removesuffix("'s") if language == "en" else form).lower())
+    return cache(lambda form: reduce(ENDINGS[language].sub("", form) if language in ENDINGS else form).lower())
 
 
 # Both libraries are slow to import, and a run needs only one of them.
@@ -45,7 +49,14 @@ def _lemmatiser(language: str) -> Reducer | None:
     import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return (lambda form: simplemma.lemmatize(form, language)) if language in SUPPORTED_LANGUAGES else None
+    def lemmatise(form: str) -> str:
+        lemma = simplemma.lemmatize(form, language)
+        # Without their capital, German nouns such as Haus and Schule pass for forms of hausen and schulen.
+        if language == "de" and lemma in (f"{form}n", f"{form}en") and simplemma.is_known(form.title(), language):
+            return simplemma.lemmatize(form.title(), language)
+        return lemma
+
+    return lemmatise if language in SUPPORTED_LANGUAGES else None
 
 
 def _stemmer(language: str) -> Reducer | None:

@@ -3,6 +3,7 @@
 Borders depend on the broadcast alone, so results are the same on any number of cores.
 """
 
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from signmine.signals import FPS
@@ -10,16 +11,31 @@ from signmine.signals import FPS
 PIECE_SECONDS = 300  # bounds a job's memory and what a killed job loses; shorter pieces compile the networks more often
 
 
-def count_pieces(video: Path | None, pose: Path | None) -> int:
-    """This opens both files, and so finds those that can't be opened before any work is spent."""
-    from signmine.vision.posefile import PoseFile  # slow to import, and most jobs never count
-    from signmine.vision.video import open_video
+@dataclass
+class Extent:
+    seconds: float = 0.0
+    origin: float = 0.0  # the first frame's time on the video file's own clock
+    timecode: str | None = None  # of the first frame
+    faults: list[str] = field(default_factory=list)
 
-    seconds = 0.0
+    @property
+    def pieces(self) -> int:
+        return max(1, round(self.seconds / PIECE_SECONDS))
+
+
+def measure(video: Path | None, pose: Path | None) -> Extent:
+    """This opens both files, and so finds those that can't be opened before any work is spent."""
+    extent = Extent()
     if video:
+        from signmine.vision.video import open_video  # slow to import, and most jobs never measure
+
         with open_video(video) as opened:
-            seconds = opened.seconds()
-    return max(1, round((PoseFile(pose).seconds() if pose else seconds) / PIECE_SECONDS))
+            extent = Extent(opened.seconds(), opened.origin, opened.timecode, opened.jumps())
+    if pose:
+        from signmine.vision.posefile import PoseFile
+
+        extent.seconds = PoseFile(pose).seconds()
+    return extent
 
 
 def piece_frames(piece: int, pieces: int) -> tuple[int, int | None]:

@@ -1,4 +1,4 @@
-"""Read joints from a `.pose` file of MediaPipe Holistic's points, which stands in for tracking."""
+"""Read joints from a `.pose` file of MediaPipe Holistic's or OpenPose's points, which stands in for tracking."""
 
 import math
 import struct
@@ -10,11 +10,11 @@ from pose_format import Pose
 from pose_format.pose_body import EmptyPoseBody
 
 from signmine.errors import InputError
-from signmine.signals import FPS, Body, Joints, missing
-from signmine.vision.landmarks import HAND_NAMES, MESH_INDEX
+from signmine.media import check_length
+from signmine.signals import FPS, Joints, missing
+from signmine.vision.layouts import LAYOUTS, Points
 
-BODY, FACE, HANDS = "POSE_LANDMARKS", "FACE_LANDMARKS", ("LEFT_HAND_LANDMARKS", "RIGHT_HAND_LANDMARKS")
-IN_VIEW = 0.5  # Holistic guesses body points that are out of the picture, and gives them a low confidence
+FEWEST_PIXELS = 3  # between the shoulders
 FLAT_HAND = 0.02  # depth over width; a hand flatter than this has its depth as a share of the picture's width
 
 
@@ -25,18 +25,20 @@ class PoseFile:
         self._header, self._fps, self._length = outline.header, float(outline.body.fps), len(outline.body.data)
         self.width, self.height = self._header.dimensions.width, self._header.dimensions.height
         names = [component.name for component in self._header.components]
-        if not {FACE, *HANDS} & set(names):
-            raise InputError(path, f"has no hand or face points of MediaPipe Holistic, only {', '.join(names)}")
-        if set(HANDS) & set(names) and BODY not in names:
-            raise InputError(path, f"has hands but no {BODY}, which is needed to place them on the body")
+        layouts = [own for own in LAYOUTS if self._has(own.hands[0] + own.hands[1] + own.face)]
+        if not layouts:
+            raise InputError(path, f"has no hand or face points of Holistic or OpenPose, only {', '.join(names)}")
+        self._layout = layouts[0]
+        if self._has(self._layout.hands[0] + self._layout.hands[1]) and not self._has(self._layout.body):
+            raise InputError(path, "has hands but no body points, which are needed to place them on the body")
         if not (self._length and self._fps > 0):
             raise InputError(path, "has no frames, or no frame rate")
 
     def seconds(self) -> float:
-        return self._length / self._fps
+        return check_length(self._path, self._length / self._fps)
 
     def joints(self, start: int = 0, stop: int | None = None) -> Joints:
-        """The first person's joints at each frame from `start` up to `stop`, or to the end of the file."""
+        """Of the person whose hands show most, at each frame from `start` up to `stop`, or to the end of the file."""
         end = math.ceil(self.seconds() * FPS - 1e-3)
         ticks = np.arange(start, min(end, stop or end))
         if not len(ticks):
@@ -45,27 +47,48 @@ class PoseFile:
         body = self._read(start_frame=int(rows[0]), end_frame=int(rows[-1]) + 1).body
         if not body.data.shape[1]:
             return Joints.unseen(len(ticks))
-        points, confidence = np.asarray(body.data)[rows - rows[0], 0], body.confidence[rows - rows[0], 0]
+        layout, rows = self._layout, rows - rows[0]
+        hand_columns = [
+            index for point in layout.hands[0] + layout.hands[1] if (index := self._index(point)) is not None
+        ]
+        person = body.confidence[:, :, hand_columns].sum((0, 2)).argmax()
+        points, confidence = np.asarray(body.data)[rows, person], body.confidence[rows, person]
 
-        def pick(component: str, names: list[str], least_confidence: float = 0.0) -> np.ndarray:
-            picked = missing(len(ticks), len(names), 3)
-            for place, name in enumerate(names):
-                if (index := self._index(component, name)) is not None:
-                    sure = confidence[:, index] > least_confidence
+        def pick(wanted: Points, least_confidence: float = 0.0, least_mean: float = 0.0) -> np.ndarray:
+            picked, total = missing(len(ticks), len(wanted), 3), np.zeros(len(ticks))
+            for place, point in enumerate(wanted):
+                if (index := self._index(point)) is not None:
+                    sure, total = confidence[:, index] > least_confidence, total + confidence[:, index]
                     picked[sure, place, : points.shape[-1]] = points[sure, index, :3]
+            picked[total < least_mean * len(wanted)] = np.nan
             return picked
 
-        hands = np.stack([pick(component, HAND_NAMES) for component in HANDS], axis=1)
+        hands = np.stack([pick(hand, least_mean=layout.hand_seen) for hand in layout.hands], axis=1)
         hands[np.isnan(hands[..., 0]).any(-1)] = np.nan
+        joints = Joints(pick(layout.body, layout.in_view)[..., :2], hands, pick(layout.face)[..., :2])
+        scale = self._pixel_scale(joints)
+        for part in (joints.body, joints.hands, joints.face):
+            part[..., :2] *= scale
         hands[..., 2] *= self._depth_scale(hands)
-        face = pick(FACE, [str(index) for index in MESH_INDEX])
-        return Joints(pick(BODY, [point.name for point in Body], IN_VIEW)[..., :2], hands, face[..., :2])
+        return joints
 
-    def _index(self, component: str, name: str) -> int | None:
-        try:
-            return self._header.get_point_index(component, name)
-        except ValueError:
-            return None
+    def _has(self, points: Points) -> bool:
+        return any(self._index(point) is not None for point in points)
+
+    def _index(self, point: tuple[str, str | int] | None) -> int | None:
+        first = 0
+        for component in self._header.components if point else []:
+            if point and component.name == point[0]:
+                names: list = list(range(len(component.points))) if isinstance(point[1], int) else component.points
+                return first + names.index(point[1]) if point[1] in names else None
+            first += len(component.points)
+        return None
+
+    def _pixel_scale(self, joints: Joints) -> np.ndarray:
+        """Some files give shares of the picture, which would be lost when the tables round to parts of a pixel."""
+        widths = joints.shoulder_width()[np.isfinite(joints.shoulder_width())]
+        shares = len(widths) and np.median(widths) < FEWEST_PIXELS
+        return np.array([self.width, self.height] if shares else [1, 1])
 
     def _depth_scale(self, hands: np.ndarray) -> float:
         """Current files give depth as a share of the width, older ones in pixels, and some fill it with zeros."""

@@ -1,5 +1,6 @@
 """One piece of a video or `.pose` file → joints and mouth."""
 
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,8 @@ from signmine.vision.posefile import PoseFile
 from signmine.vision.video import open_video
 
 cv2.setNumThreads(1)  # a piece is a job for one core
+
+log = logging.getLogger(__name__)
 
 Patches = dict[int, np.ndarray]  # mouth patches, by frame of the piece
 
@@ -48,6 +51,8 @@ class Tracker:
                 patches |= _cut_patches(block, joints.face, done)
                 done += len(block)
                 progress(done, total)
+            for fault in video.losses() if start else video.jumps() + video.losses():
+                log.warning("warning: %s: %s", path, fault)
         return Joints.join(parts), patches
 
 

@@ -1,117 +1,115 @@
 """Read and write video at FPS frames a second, on a clock that starts at the first frame."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import accumulate
+from math import inf
 from pathlib import Path
 
 import av
-import av.container
 import numpy as np
+from av.container import InputContainer
 
 from signmine.errors import InputError
+from signmine.media import check_length, open_media
 from signmine.signals import FPS
+from signmine.vision.decoder import Decoder
+from signmine.vision.display import Display
+from signmine.vision.splices import SPLICEABLE, find_stretches
 from signmine.wording import clock
 
-SEEK_MARGINS = (0.0, 2.0, 20.0)  # seconds; some containers land after the time asked for, so aim earlier and earlier
-JUMP = 10.0  # seconds between frames
-JOINABLE = {"mpegts", "mpeg"}  # formats whose clock may jump ahead; in others, a long gap is a still picture
 SEEK_GAP = 10 * FPS  # frames; over a shorter gap, decoding on is cheaper than seeking
+LONGEST_HOLD = 1.0  # seconds for which a picture stays up beyond its own length; after that there is none
+
+Timed = tuple[float, av.VideoFrame, float]  # the time on our clock, the frame, and its pixels' aspect
 
 
 class Video:
-    """An open video. Use `open_video`, which also turns decoding faults into messages."""
+    """An open video, from `open_video`. Where the file's clock jumps, ours runs on."""
 
-    def __init__(self, path: Path, container: av.container.InputContainer) -> None:
-        if not container.streams.video:
-            raise InputError(path, "holds no video")
-        self._path, self._container, self._stream = path, container, container.streams.video[0]
-        self._stream.codec_context.thread_count = 1  # the workflow spreads pieces over the cores
-        self._origin = self._latest = 0.0
-        first = next(self._decode(), None)
-        if first is None:
-            raise InputError(path, "holds no video frames with a time")
-        self._origin = first.time
-        self.width, self.height = first.width, first.height
+    def __init__(self, path: Path, container: InputContainer) -> None:
+        self._path, self._whole = path, Decoder(path, container)
+        self._display = Display(self._whole.first, self._whole.aspect())
+        self.width, self.height = self._display.width, self._display.height
+        self.origin = self._whole.first.time  # on the file's clock
         self.comment = container.metadata.get("comment", "")
-        self._ticks = self._resample(chain([first], self._decode()), 0)
-        self._position = 0
+        tags = (own.metadata.get("timecode") for own in (container, *container.streams))
+        self.timecode = next(filter(None, tags), None)
+        self._stretches = find_stretches(path) if container.format.name in SPLICEABLE else []
+        if self._stretches and not self._stretches[0].part[0]:
+            self._stretches[0].lead = self._whole.start() - self.origin
+        self._starts = list(accumulate((stretch.seconds for stretch in self._stretches), initial=0.0))
+        self._ticks, self._position = self._resample(0), 0
+        self._lost: set[tuple[float, float]] = set()
 
     def seconds(self) -> float:
-        """The length that the file claims or, where it claims none, the time of its last packet."""
-        if self._stream.duration and self._stream.time_base:
-            return float(self._stream.duration * self._stream.time_base)
-        if self._container.duration:
-            return self._container.duration / av.time_base
-        with open_video(self._path) as copy:
-            packets = copy._container.demux(copy._stream)
-            return max((float(p.pts * p.time_base) for p in packets if p.pts is not None), default=0) - self._origin
+        return check_length(self._path, self._starts[-1] if self._stretches else self._whole.seconds())
 
     def frames(self, start: int = 0, stop: int | None = None) -> Iterator[av.VideoFrame]:
-        """The picture on screen at each frame from `start` up to `stop`, or to the end of the video."""
+        """The picture on screen at each frame from `start` up to `stop`, or to the end. Black where it was lost."""
         if not 0 <= start - self._position <= SEEK_GAP:
-            self._ticks, self._position = self._resample(self._seek(start / FPS), start), start
-        while (stop is None or self._position < stop) and (frame := next(self._ticks, None)) is not None:
+            self._ticks, self._position = self._resample(start), start
+        while (stop is None or self._position < stop) and (shown := next(self._ticks, None)) is not None:
             self._position += 1
             if self._position > start:
-                yield frame
+                yield self._display(*shown)
 
-    def _decode(self) -> Iterator[av.VideoFrame]:
-        # Packet by packet, so that an abandoned iterator holds back no frames from the next one.
-        while (packet := next(self._container.demux(self._stream), None)) is not None:
-            try:
-                frames = [frame for frame in packet.decode() if frame.pts is not None]
-            except av.InvalidDataError as error:
-                raise InputError(self._path, f"is damaged or cut off at {clock(self._latest)}") from error
-            for frame in frames:
-                self._latest = frame.time - self._origin
-                yield frame
-            if packet.size == 0:
-                return
+    def jumps(self) -> list[str]:
+        return [f"its timestamps jump at {clock(start)}, and times count on from there" for start in self._starts[1:-1]]
 
-    def _seek(self, seconds: float) -> Iterator[av.VideoFrame]:
-        for margin in SEEK_MARGINS:
-            self._container.seek(int((self._origin + seconds - margin) * av.time_base))
-            frames = self._decode()
-            first = next(frames, None)
-            if first is not None and first.time - self._origin <= seconds + 0.5 / FPS:
-                return chain([first], frames)
-        self._container.seek(0)
-        return self._decode()
+    def losses(self) -> list[str]:
+        """As far as the frames read so far have shown them."""
+        return [
+            f"is damaged or has no picture from {clock(start)} to {clock(end)}" for start, end in sorted(self._lost)
+        ]
 
-    def _resample(self, frames: Iterator[av.VideoFrame], tick: int) -> Iterator[av.VideoFrame]:
-        """Give each tick the last frame that starts less than half a tick after it."""
-        shown = None
-        for frame in frames:
-            if shown is not None:
-                self._check_continuity(shown, frame)
-            while shown is not None and (frame.time - self._origin) * FPS > tick + 0.499:
-                yield shown
-                tick += 1
-            shown = frame
-        if shown is not None and (shown.time - self._origin) * FPS > tick - 0.501:
-            yield shown
-
-    def _check_continuity(self, before: av.VideoFrame, frame: av.VideoFrame) -> None:
-        """Going on would put all that follows at wrong times or places."""
-        step = frame.time - before.time
-        if step < -1 or (step > JUMP and self._container.format.name in JOINABLE):
-            fault = "its timestamps jump"
-        elif (frame.width, frame.height) != (self.width, self.height):
-            fault = "its resolution changes"
-        else:
+    def _timed(self, seconds: float) -> Iterator[Timed]:
+        if len(self._stretches) < 2:
+            for frame in self._whole.frames(self.origin + seconds):
+                yield frame.time - self.origin, frame, self._whole.aspect()
             return
-        raise InputError(self._path, f"{fault} at {clock(before.time - self._origin)}. Encode it again as one stream.")
+        for stretch, start, end in zip(self._stretches, self._starts, self._starts[1:], strict=False):
+            if seconds < end:
+                with suppress(InputError), ExitStack() as files:  # a stretch that can't be decoded counts as lost
+                    decoder = Decoder(self._path, files.enter_context(open_media(self._path, stretch.part)))
+                    shift = start + stretch.lead - decoder.start()
+                    for frame in decoder.frames(seconds - shift):
+                        yield frame.time + shift, frame, decoder.aspect()
+
+    def _resample(self, tick: int) -> Iterator[tuple[av.VideoFrame, float]]:
+        """Give each tick the last frame that starts less than half a tick after it."""
+        black, shown, since, until = (self._display.black(), 1.0), None, -inf, tick / FPS
+        for time, frame, aspect in _without_outliers(self._timed(tick / FPS)):
+            if time < since:
+                continue
+            check_length(self._path, time)
+            if lost := time > until + LONGEST_HOLD and time * FPS > tick:
+                self._lost.add((until, time))
+            while time * FPS > tick + 0.499:
+                yield black if shown is None or (lost and tick / FPS >= until) else shown
+                tick += 1
+            shown, since, until = (frame, aspect), time, time + float((frame.duration or 0) * (frame.time_base or 0))
+        if shown is not None and since * FPS > tick - 0.501:
+            yield shown
+        if until + LONGEST_HOLD < self.seconds():
+            self._lost.add((until, self.seconds()))
+
+
+def _without_outliers(frames: Iterator[Timed]) -> Iterator[Timed]:
+    """One damaged timestamp, far ahead of the next, would hide every frame up to it."""
+    held = next(frames, None)
+    for timed in frames:
+        if held and held[0] < timed[0] + LONGEST_HOLD:
+            yield held
+        held = timed
+    if held:
+        yield held
 
 
 @contextmanager
 def open_video(path: Path) -> Iterator[Video]:
-    try:
-        # An absolute path, because FFmpeg reads a relative one with a colon in it as a URL.
-        with av.open(str(path.absolute()), metadata_errors="ignore") as container:
-            yield Video(path, container)
-    except av.FFmpegError as error:
-        raise InputError(path, f"can't be read as a video ({error.strerror})") from error
+    with open_media(path) as container:
+        yield Video(path, container)
 
 
 def write_video(path: Path, pictures: Iterable[np.ndarray], comment: str = "") -> None:

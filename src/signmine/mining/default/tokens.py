@@ -9,8 +9,9 @@ import pandas as pd
 
 from signmine.mining.default.lag import Timing
 from signmine.signals import FPS
+from signmine.text.languages import stop_words
 from signmine.text.vocabulary import place_tokens
-from signmine.text.words import reducer, stop_words
+from signmine.text.words import reducer
 
 CONTEXT = 4  # forms to either side that are the same in a rerun
 

@@ -1,0 +1,65 @@
+"""`signmine check`: what a run would read, and everything that is wrong with it, without tracking."""
+
+from pathlib import Path
+
+import pandas as pd
+from tqdm import tqdm
+
+from signmine.broadcasts import Broadcast
+from signmine.config import Config
+from signmine.errors import InputError
+from signmine.samples import survey
+from signmine.text.plan import plan_words, remarks
+from signmine.text.subtitles import read_cues
+from signmine.text.wordlist import read_word_list
+from signmine.vision.pieces import measure
+from signmine.wording import clock, counted
+
+COMMONEST = 20
+
+
+def check(config: Config, language: str) -> int:
+    """Returns the exit status, which is 1 if a run would stop."""
+    found = survey(Path(config["broadcasts"]), language)
+    errors = [str(problem) for problem in found.problems]
+    warnings = [f"{path}: belongs to no video or .pose file" for path in found.strays]
+    cues, rows, seconds = {}, [], 0.0
+    for name, broadcast in tqdm(found.broadcasts.items(), "Reading", disable=None, leave=False):
+        try:
+            length, cues[name] = _read(broadcast, language, warnings)
+        except InputError as error:
+            errors.append(str(error))
+            continue
+        files = " + ".join(path.name for path in (broadcast.video, broadcast.pose) if path)
+        subtitles = "its own track" if broadcast.subtitles == broadcast.video else broadcast.subtitles.name
+        rows.append((name, files, subtitles, clock(length), str(len(cues[name]))))
+        seconds += length
+    rows.insert(0, ("Broadcast", "Recording", "Subtitles", "Length", "Cues"))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows if cues else []:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    print(f"\n{counted(len(cues), 'broadcast')} can be read, {seconds / 3600:.1f} hours in all.")
+    try:
+        warnings += _print_words(config, language, cues)
+    except InputError as error:
+        errors.append(str(error))
+    lines = [f"warning: {warning}" for warning in warnings] + [f"error: {error}" for error in errors]
+    print("", *lines or ["No problems were found. Damage inside a video shows only when it is tracked."], sep="\n")
+    return int(bool(errors))
+
+
+def _read(broadcast: Broadcast, language: str, warnings: list[str]) -> tuple[float, pd.DataFrame]:
+    extent, path = measure(broadcast.video, broadcast.pose), broadcast.subtitles
+    warnings += [f"{broadcast.video}: {fault}" for fault in extent.faults]
+    video = extent.seconds, extent.origin, extent.timecode
+    return extent.seconds, read_cues(path, language, *video, lambda text: warnings.append(f"{path}: {text}"))
+
+
+def _print_words(config: Config, language: str, cues: dict[str, pd.DataFrame]) -> list[str]:
+    listed = read_word_list(Path(config["words"]), language) if config["words"] else None
+    fewest = config["min_mentions"]
+    words, _ = plan_words(cues, listed, language, config["preset"] != "default", config["vocabulary_size"], fewest)
+    mined = words[words["mentions"] >= fewest].sort_values("mentions", ascending=False, kind="stable")
+    commonest = ", ".join(f"{row['word']} ({row['mentions']})" for row in mined[:COMMONEST].to_dict("records"))
+    print(f"{counted(len(mined), 'word')} would be mined." + f" The commonest: {commonest}" * bool(commonest))
+    return remarks(cues, words, listed is not None, language) if cues else []

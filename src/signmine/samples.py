@@ -1,0 +1,63 @@
+"""Read a sample sheet, which lists the broadcasts in place of a folder."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from signmine.broadcasts import Broadcast, Survey, survey_folder
+from signmine.errors import InputError
+from signmine.text.sheets import read_rows
+
+SHEETS = {".csv", ".tsv", ".txt"}
+FILES = ["video", "pose", "subtitles"]
+
+
+def survey(source: Path, language: str) -> Survey:
+    """Of a folder or a sample sheet."""
+    if not (source.is_file() and source.suffix.lower() in SHEETS):
+        return survey_folder(source, language)
+    found, taken = Survey({}, [], []), set()
+    for line, row in read_rows(source, ["broadcast"], [*FILES, "region"], language):
+        try:
+            name = _name(row["broadcast"])
+            if name.casefold() in taken:
+                raise ValueError(f"an earlier line has the name {name!r} too")
+            taken.add(name.casefold())
+            found.broadcasts[name] = _broadcast(source.parent, row)
+        except ValueError as error:
+            found.problems.append(InputError(source, f"line {line}: {error}"))
+    if not found.broadcasts and not found.problems:
+        raise InputError(source, "lists no broadcasts")
+    return found
+
+
+def find_broadcasts(source: Path, language: str) -> dict[str, Broadcast]:
+    found = survey(source, language)
+    if found.problems:
+        raise found.problems[0]
+    return found.broadcasts
+
+
+def _name(text: str) -> str:
+    path = PurePosixPath(text.replace("\\", "/"))
+    if not path.parts or path.is_absolute() or any(part.startswith(".") for part in path.parts):
+        raise ValueError(f"{text!r} can't name a broadcast, as it becomes a folder below the results")
+    return str(path)
+
+
+def _broadcast(folder: Path, row: dict[str, str]) -> Broadcast:
+    video, pose, subtitles = (folder / row[kind].replace("\\", "/") if row[kind] else None for kind in FILES)
+    for path in filter(None, (video, pose, subtitles)):
+        if not path.is_file():
+            raise ValueError(f"there is no file {path}")
+    if not (video or pose) or not (subtitles := subtitles or video):
+        raise ValueError("it needs a video, or a pose and subtitles")
+    return Broadcast(subtitles, video, pose, _region(row["region"]) if row["region"] else None)
+
+
+def _region(text: str) -> list[float]:
+    edges = re.split(r"[,;]?\s+", text.strip("[]() ")) if " " in text else text.strip("[]()").split(",")
+    if len(edges) == 4 and all(re.fullmatch(r"\d*[.,]?\d+", edge) for edge in edges):
+        left, top, right, bottom = region = [float(edge.replace(",", ".")) for edge in edges]
+        if left < right <= 1 and top < bottom <= 1:
+            return region
+    raise ValueError(f"region must be left, top, right and bottom from 0 to 1, such as 0.6 0.4 1 1, not {text!r}")

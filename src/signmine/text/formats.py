@@ -1,0 +1,161 @@
+"""Parse each format of subtitle file, through the library that knows it best."""
+
+import html
+import io
+import logging
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from signmine.errors import InputError
+from signmine.text.captions import Caption, Captions, timecode_seconds
+from signmine.text.files import read_bytes, read_text
+
+WORD_TIME = re.compile(r"<((?:\d+:)?\d\d:\d\d\.\d{3})>")
+TAG = re.compile(r"<rt>.*?</rt>|</?[a-zA-Z][^<>]*>")
+NTSC_HOUR = 3603.6  # seconds in an hour of timecode that drops no frames
+
+
+def parse_file(path: Path, language: str) -> Captions:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(path, f"is not a kind of subtitle file that signmine reads: {', '.join(FORMATS)}")
+    name, parse = FORMATS[path.suffix.lower()]
+    logging.getLogger("ttconv").setLevel(logging.CRITICAL + 1)  # it remarks on every style that it doesn't know
+    try:
+        return parse(path, language)
+    except InputError:
+        raise
+    except Exception as error:  # the parsers raise all kinds on a broken file
+        raise InputError(path, f"can't be read as {name} subtitles ({error or type(error).__name__})") from error
+
+
+def marked_up(start: float, end: float, text: str) -> Caption:
+    """From text with WebVTT's tags, entities and word times."""
+    caption, pieces = Caption(start, end, ""), WORD_TIME.split(text)
+    for time, piece in zip([None, *pieces[1::2]], pieces[::2], strict=True):
+        if time:
+            seconds = sum(float(part) * 60**power for power, part in enumerate(reversed(time.split(":"))))
+            caption.marks.append((len(caption.text), seconds))
+        caption.text += html.unescape(TAG.sub("", piece))
+    return caption
+
+
+def _webvtt(path: Path, language: str) -> Captions:
+    import webvtt
+
+    # After a stray blank line, the rest of a cue would be dropped. So a block that is no cue joins the one before.
+    header, *blocks = re.split(r"\n{2,}", re.sub(r"(?m)^[ \t]+$", "", read_text(path, language)).strip())
+    for block in blocks:
+        if "-->" in block or re.match(r"(NOTE|STYLE|REGION)\b", block):
+            header += f"\n\n{block}"
+        elif not block.isdecimal():
+            header += f"\n{block}"
+    parsed = webvtt.from_string(header).captions
+    times = [(own.start_time.in_milliseconds() / 1000, own.end_time.in_milliseconds() / 1000) for own in parsed]
+    captions = [marked_up(*span, own.raw_text) for span, own in zip(times, parsed, strict=True)]
+    return Captions(captions, unreadable=_timing_lines(header) - len(captions))
+
+
+def _srt(path: Path, language: str) -> Captions:
+    text = read_text(path, language)
+    captions = _substation(text, "srt")
+    return Captions(captions, unreadable=_timing_lines(text) - len(captions))
+
+
+def _ass(path: Path, language: str) -> Captions:
+    return Captions(_substation(read_text(path, language), None))
+
+
+def _substation(text: str, format_: str | None) -> list[Caption]:
+    import pysubs2
+
+    events = pysubs2.SSAFile.from_string(text, format_=format_).get_text_events()
+    return [Caption(event.start / 1000, event.end / 1000, html.unescape(event.plaintext)) for event in events]
+
+
+def _timing_lines(text: str) -> int:
+    return len(re.findall(r"(?m)^\s*\d[\d:.,]*\s*-->", text))
+
+
+def _ttml(path: Path, language: str) -> Captions:
+    from defusedxml import ElementTree, EntitiesForbidden
+    from ttconv.imsc.reader import to_model
+
+    try:
+        tree = ElementTree.parse(io.BytesIO(read_bytes(path).lstrip()))
+    except EntitiesForbidden as error:
+        raise InputError(path, "declares XML entities, which are never expanded. Save it without them.") from error
+    if (document := to_model(tree)) is None:
+        raise InputError(path, "is XML, but not TTML or EBU-TT subtitles")
+    start = tree.findtext(".//{*}documentStartOfProgramme", "")
+    return Captions(_on_screen(document), timecode_seconds(start.strip()))
+
+
+def _stl(path: Path, language: str) -> Captions:
+    from ttconv.stl.datafile import DataFile
+
+    content = read_bytes(path)
+    if content[3:6] != b"STL":
+        raise InputError(path, "is not an EBU STL file. Spruce's text format of that name is not read.")
+    start = ":".join(content[first : first + 2].decode("latin-1") for first in range(256, 264, 2))
+    stl = DataFile(content[:1024])
+    for first in range(1024, len(content) - 127, 128):
+        stl.last_end_time = None  # or ttconv would delay a subtitle that overlaps the one before, or drop it
+        stl.process_tti_block(content[first : first + 128])
+    # A change of colour takes up a space in teletext.
+    return Captions(_on_screen(stl.get_document(), between_spans=" "), timecode_seconds(start))
+
+
+def _scc(path: Path, language: str) -> Captions:
+    from ttconv.scc.reader import to_model
+
+    text = read_text(path)
+    captions = _on_screen(to_model(text))
+    for before, caption in reversed(list(pairwise(captions))):  # a line stays up while others are painted over
+        if caption.start <= before.end:
+            caption.text = "\n".join(own for own in caption.text.split("\n") if own not in before.text.split("\n"))
+    return Captions(captions, hour=3600 if re.search(r"\d;\d\d\s", text) else NTSC_HOUR)
+
+
+def _on_screen(document: Any, between_spans: str = "") -> list[Caption]:
+    """Each paragraph of a ttconv document, for as long as it shows the same text."""
+    from ttconv.isd import ISD
+    from ttconv.model import Br, P, Rt, Text
+
+    def paragraphs(element: Any) -> Iterator[str]:
+        if isinstance(element, P):
+            yield text_of(element)
+        else:
+            for child in element:
+                yield from paragraphs(child)
+
+    def text_of(element: Any) -> str:
+        if isinstance(element, Text | Br | Rt):
+            return element.get_text() if isinstance(element, Text) else "\n" * isinstance(element, Br)
+        return between_spans.join(map(text_of, element))
+
+    captions: list[Caption] = []
+    showing: dict[str, Caption] = {}
+    for time, screen in ISD.generate_isd_sequence(document):
+        texts = [text for region in screen.iter_regions() for text in paragraphs(region)]
+        for caption in showing.values():
+            caption.end = float(time)
+        fresh = {text: Caption(float(time), float(time), text) for text in texts if text not in showing}
+        captions += fresh.values()
+        showing = {text: showing[text] for text in texts if text in showing} | fresh
+    return captions
+
+
+FORMATS: dict[str, tuple[str, Callable[[Path, str], Captions]]] = {  # where there are several, the first is taken
+    ".vtt": ("WebVTT", _webvtt),
+    ".srt": ("SRT", _srt),
+    ".ttml": ("TTML", _ttml),
+    ".dfxp": ("TTML", _ttml),
+    ".stl": ("EBU STL", _stl),
+    ".ass": ("ASS", _ass),
+    ".ssa": ("ASS", _ass),
+    ".scc": ("SCC", _scc),
+    ".xml": ("TTML", _ttml),
+}
