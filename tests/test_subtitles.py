@@ -223,3 +223,43 @@ def test_entities_and_oversized_files_are_refused(tmp_path):
         file.truncate(files.LARGEST + 1)
     with pytest.raises(InputError, match="limit of 50 MB"):
         read_cues(tmp_path / "a.srt")
+
+
+@pytest.mark.parametrize(
+    ("screens", "gap", "expected"),
+    [
+        (["a b", "a b\nc d", "c d\ne f", "e f\ng h"], 0, "a b c d e f g h"),
+        (["a b", "a b\nc d", "(music)", "c d\ne f", "e f\ng h"], 0, "a b c d e f g h"),
+        (["a b", "a b\nc d", "c d\ne f", "e f\ng h"], 0.6, "a b c d e f g h"),
+        (["a", "a b", "a b c", "a b c red", "a b c said so"], 0, "a b c red said so"),
+        (
+            ["go on then", "happy day to you", "happy day to you", "the end"],
+            0,
+            "go on then happy day to you happy day to you the end",
+        ),
+    ],
+)
+def test_rolling_with_pauses_sounds_and_corrections_and_songs_that_do_not_roll(tmp_path, screens, gap, expected):
+    assert (
+        said(read_cues(webvtt(tmp_path, *[(2 * n, 2 * n + 2 - gap, text) for n, text in enumerate(screens)])))
+        == expected
+    )
+
+
+def test_speech_that_looks_like_a_label_or_a_sound_stays(tmp_path):
+    texts = ["We spoke to\nUNESCO", "f**k this s**t", "- DOG BARKS.", *["The Problem: rain"] * 3]
+    cues = read_cues(webvtt(tmp_path, *[(9 * number, 9 * number + 1, text) for number, text in enumerate(texts)]))
+    assert said(cues) == "we spoke to unesco f k this s t" + " the problem rain" * 3
+    assert said(read_cues(webvtt(tmp_path, (0, 1, "HE SAID: GO HOME")))) == "he said go home"
+
+
+def test_words_are_not_spread_over_the_time_that_a_cue_is_left_up(tmp_path):
+    assert read_cues(webvtt(tmp_path, (7, 40, "and wet")))["times"][0].max() < 10
+
+
+def test_subtitles_timed_by_the_time_of_day_are_not_placed_in_silence(tmp_path):
+    path = write_stl(tmp_path / "a.stl", [(66_605 + 60 * n, 66_607 + 60 * n, b"Cue %d" % n) for n in range(25)])
+    with pytest.raises(InputError, match="first cue is at 18:30:05, and nothing says when the recording starts"):
+        read_cues(path, seconds=2000)
+    read_cues(path, seconds=3600, warn=(warnings := []).append)
+    assert "taken to start at 18:00:00" in warnings[0]

@@ -5,6 +5,7 @@ from makers import cues_of
 
 from signmine.errors import InputError
 from signmine.text.languages import other_language
+from signmine.text.repeats import find_repeats
 from signmine.text.vocabulary import find_mentions, frequent_words, listed_words, place_tokens
 from signmine.text.wordlist import read_word_list
 from signmine.text.words import split_forms
@@ -121,3 +122,12 @@ def test_subtitles_in_another_language_are_noticed():
     assert other_language(german, "pl") == "seems to be in the language de, not pl"
     assert other_language(russian, "en") == "doesn't seem to be in the language en"
     assert other_language(russian, "ru") is None
+
+
+def test_a_repeat_is_noticed_however_it_is_cut_into_cues():
+    words = [f"w{number * 7919 % 1013}" for number in range(600)]
+
+    def cut(size, own):
+        return cues_of(*[(first, first + 1, " ".join(own[first : first + size])) for first in range(0, 600, size)])
+
+    assert find_repeats({"a": cut(6, words), "b": cut(7, words), "c": cut(6, words[::-1])}) == {"b": "a"}

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -106,8 +107,9 @@ def _is_other_xml(path: Path) -> bool:
     """Archives keep their metadata in XML files of the video's stem."""
     if path.suffix.lower() != ".xml":
         return False
-    with path.open("rb") as file:
-        return b"ttml" not in (start := file.read(SAMPLE_BYTES).replace(b"\0", b"")) and b"ttaf1" not in start
+    with suppress(OSError), path.open("rb") as file:
+        return not re.search(b"ttml|ttaf1", file.read(SAMPLE_BYTES).replace(b"\0", b""))
+    return False
 
 
 def _has_track(recording: Path, language: str) -> bool:

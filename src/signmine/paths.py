@@ -22,6 +22,11 @@ TOP_LEVEL = [
 ]
 
 
+def on_disk(broadcast: str) -> str:
+    """Snakemake would take braces in a name for a wildcard, so full-width ones stand in for them."""
+    return broadcast if broadcast == "{broadcast}" else broadcast.translate({ord("{"): 0xFF5B, ord("}"): 0xFF5D})
+
+
 class Results:
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root)
@@ -46,16 +51,16 @@ class Results:
         self.words = self._path("work/words.parquet")
 
     def cues(self, broadcast: str) -> str:
-        return f"{self.tables}/{broadcast}/cues.parquet"
+        return f"{self.tables}/{on_disk(broadcast)}/cues.parquet"
 
     def joints(self, broadcast: str) -> str:
-        return f"{self.tables}/{broadcast}/joints.parquet"
+        return f"{self.tables}/{on_disk(broadcast)}/joints.parquet"
 
     def mouth(self, broadcast: str) -> str:
-        return f"{self.tables}/{broadcast}/mouth.parquet"
+        return f"{self.tables}/{on_disk(broadcast)}/mouth.parquet"
 
     def holistic_pose(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.tables}/{broadcast}/holistic.{piece}.pose"
+        return f"{self.tables}/{on_disk(broadcast)}/holistic.{piece}.pose"
 
     def broadcast_list(self, digest: str) -> str:
         return self._path(f".snakemake/broadcasts-{digest}.json")
@@ -68,13 +73,13 @@ class Results:
         return self._path(f"work/models/{tracker}.fetched")
 
     def piece_joints(self, broadcast: str, piece: int | str) -> str:
-        return self._path(f"work/pieces/{broadcast}.{piece}.joints.parquet")
+        return self._path(f"work/pieces/{on_disk(broadcast)}.{piece}.joints.parquet")
 
     def piece_mouth(self, broadcast: str, piece: int | str) -> str:
-        return self._path(f"work/pieces/{broadcast}.{piece}.mouth.parquet")
+        return self._path(f"work/pieces/{on_disk(broadcast)}.{piece}.mouth.parquet")
 
     def windows(self, broadcast: str) -> str:
-        return self._path(f"work/windows/{broadcast}.tensors")
+        return self._path(f"work/windows/{on_disk(broadcast)}.tensors")
 
     def batches(self) -> list[str]:
         """Those of the present plan, whose folder is made afresh each time."""
@@ -96,7 +101,7 @@ class Results:
         return self._path(f"work/classifiers/{batch}.parquet")
 
     def clip_list(self, broadcast: str) -> str:
-        return f"{self.clips}/{broadcast}/clips.json"
+        return f"{self.clips}/{on_disk(broadcast)}/clips.json"
 
     def log(self, rule: str, job: str = "") -> str:
         return self._path(f"logs/{rule}/{job}.log" if job else f"logs/{rule}.log")

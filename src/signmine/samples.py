@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
 from signmine.broadcasts import Broadcast, Survey, survey_folder
 from signmine.errors import InputError
@@ -18,6 +19,7 @@ def survey(source: Path, language: str) -> Survey:
     found, taken = Survey({}, [], []), set()
     for line, row in read_rows(source, ["broadcast"], [*FILES, "region"], language):
         try:
+            row["subtitles"] = row["subtitles"] or row.get("subtitle", "")
             name = _name(row["broadcast"])
             if name.casefold() in taken:
                 raise ValueError(f"an earlier line has the name {name!r} too")
@@ -38,20 +40,25 @@ def find_broadcasts(source: Path, language: str) -> dict[str, Broadcast]:
 
 
 def _name(text: str) -> str:
-    path = PurePosixPath(text.replace("\\", "/"))
+    path = PurePosixPath(normalize("NFC", text).replace("\\", "/"))
     if not path.parts or path.is_absolute() or any(part.startswith(".") for part in path.parts):
         raise ValueError(f"{text!r} can't name a broadcast, as it becomes a folder below the results")
     return str(path)
 
 
 def _broadcast(folder: Path, row: dict[str, str]) -> Broadcast:
-    video, pose, subtitles = (folder / row[kind].replace("\\", "/") if row[kind] else None for kind in FILES)
-    for path in filter(None, (video, pose, subtitles)):
-        if not path.is_file():
-            raise ValueError(f"there is no file {path}")
+    video, pose, subtitles = (_file(folder, row[kind]) if row[kind] else None for kind in FILES)
     if not (video or pose) or not (subtitles := subtitles or video):
         raise ValueError("it needs a video, or a pose and subtitles")
     return Broadcast(subtitles, video, pose, _region(row["region"]) if row["region"] else None)
+
+
+def _file(folder: Path, text: str) -> Path:
+    text = text.replace("\\", "/")
+    for spelling in (text, normalize("NFC", text), normalize("NFD", text)):  # macOS splits accents off
+        if (folder / spelling).is_file():
+            return folder / spelling
+    raise ValueError(f"there is no file {folder / text}")
 
 
 def _region(text: str) -> list[float]:

@@ -15,7 +15,7 @@ from signmine.broadcasts import fingerprint
 from signmine.config import PATHS, check_config, check_results_folder, save_config
 from signmine.errors import ERROR_PREFIX, InputError
 from signmine.jobs import describe_job, digest_names, folder_of, save_names
-from signmine.paths import Results
+from signmine.paths import Results, on_disk
 from signmine.samples import find_broadcasts
 from signmine.summary import summarise
 from signmine.text.languages import language_code
@@ -40,6 +40,7 @@ with without_traceback():
     mouthing_model = config["mouthing_model"] and fingerprint(Path(config["mouthing_model"]))
 
 results = Results(config["out"])
+name_of = {on_disk(name): name for name in broadcasts}  # by the value of the wildcard
 # The names of thousands of broadcasts would not fit on a command line, so jobs are given their digest.
 corpus = digest_names(list(broadcasts))
 
@@ -60,7 +61,8 @@ def job(step, *keys, **values):
     def describe(wildcards):
         with without_traceback():
             more = {name: value(wildcards) if callable(value) else value for name, value in values.items()}
-        return describe_job(step, {**wildcards, **{key: config[key] for key in keys}, **more})
+        named = {key: name_of[value] if key == "broadcast" else value for key, value in wildcards.items()}
+        return describe_job(step, {**named, **{key: config[key] for key in keys}, **more})
 
     return describe
 
@@ -74,7 +76,7 @@ def source(name, kind):
 
 def file_of(kind):
     """The broadcast's subtitles, video or pose file, as a job is told of it."""
-    return lambda wildcards: source(wildcards.broadcast, kind)
+    return lambda wildcards: source(name_of[wildcards.broadcast], kind)
 
 
 @cache
@@ -84,12 +86,11 @@ def extent(name):
 
 
 def extent_of(key):
-    return lambda wildcards: getattr(extent(wildcards.broadcast), key)
+    return lambda wildcards: getattr(extent(name_of[wildcards.broadcast]), key)
 
 
 def each_broadcast(path):
-    """A function, because Snakemake would take braces in a plain list of names for wildcards."""
-    return lambda wildcards: [path(name) for name in broadcasts]
+    return [path(name) for name in broadcasts]
 
 
 def each_batch(path):

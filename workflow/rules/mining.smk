@@ -32,7 +32,7 @@ rule embed:
         JOB
 
 
-embedded = [results.model, each_broadcast(results.windows)]
+embedded = [results.model, *each_broadcast(results.windows)]
 
 
 rule bags:

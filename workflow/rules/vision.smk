@@ -2,7 +2,7 @@ piece_count = extent_of("pieces")
 
 
 def region(wildcards):
-    return broadcasts[wildcards.broadcast].region or config["region"]
+    return broadcasts[name_of[wildcards.broadcast]].region or config["region"]
 
 
 def each_piece(path):
@@ -10,7 +10,7 @@ def each_piece(path):
 
 
 def track_input(wildcards):
-    if broadcasts[wildcards.broadcast].pose:
+    if broadcasts[name_of[wildcards.broadcast]].pose:
         return []
     if config["tracker"] == "holistic":
         return results.holistic_pose(wildcards.broadcast, wildcards.piece)
@@ -18,7 +18,7 @@ def track_input(wildcards):
 
 
 def signer_is_searched(wildcards):
-    return not (broadcasts[wildcards.broadcast].pose or region(wildcards))
+    return not (broadcasts[name_of[wildcards.broadcast]].pose or region(wildcards))
 
 
 track_job = job(

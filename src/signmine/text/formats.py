@@ -4,10 +4,9 @@ import html
 import io
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from signmine.errors import InputError
 from signmine.text.captions import Caption, Captions, timecode_seconds
@@ -50,7 +49,7 @@ def _webvtt(path: Path, language: str) -> Captions:
     for block in blocks:
         if "-->" in block or re.match(r"(NOTE|STYLE|REGION)\b", block):
             header += f"\n\n{block}"
-        elif not block.isdecimal():
+        elif not (block.isdecimal() or block.startswith("WEBVTT")):  # joined segments each bring a header
             header += f"\n{block}"
     parsed = webvtt.from_string(header).captions
     times = [(own.start_time.in_milliseconds() / 1000, own.end_time.in_milliseconds() / 1000) for own in parsed]
@@ -87,6 +86,10 @@ def _ttml(path: Path, language: str) -> Captions:
         tree = ElementTree.parse(io.BytesIO(read_bytes(path).lstrip()))
     except EntitiesForbidden as error:
         raise InputError(path, "declares XML entities, which are never expanded. Save it without them.") from error
+    for element in tree.iter():  # ttconv would take a time with a decimal comma for no time at all
+        element.attrib |= {
+            key: element.get(key).replace(",", ".") for key in ("begin", "end", "dur") if element.get(key)
+        }
     if (document := to_model(tree)) is None:
         raise InputError(path, "is XML, but not TTML or EBU-TT subtitles")
     start = tree.findtext(".//{*}documentStartOfProgramme", "")
@@ -104,8 +107,7 @@ def _stl(path: Path, language: str) -> Captions:
     for first in range(1024, len(content) - 127, 128):
         stl.last_end_time = None  # or ttconv would delay a subtitle that overlaps the one before, or drop it
         stl.process_tti_block(content[first : first + 128])
-    # A change of colour takes up a space in teletext.
-    return Captions(_on_screen(stl.get_document(), between_spans=" "), timecode_seconds(start))
+    return Captions(_on_screen(stl.get_document()), timecode_seconds(start))
 
 
 def _scc(path: Path, language: str) -> Captions:
@@ -119,33 +121,10 @@ def _scc(path: Path, language: str) -> Captions:
     return Captions(captions, hour=3600 if re.search(r"\d;\d\d\s", text) else NTSC_HOUR)
 
 
-def _on_screen(document: Any, between_spans: str = "") -> list[Caption]:
-    """Each paragraph of a ttconv document, for as long as it shows the same text."""
-    from ttconv.isd import ISD
-    from ttconv.model import Br, P, Rt, Text
+def _on_screen(document: object) -> list[Caption]:
+    from signmine.text.paragraphs import captions_of  # imports ttconv
 
-    def paragraphs(element: Any) -> Iterator[str]:
-        if isinstance(element, P):
-            yield text_of(element)
-        else:
-            for child in element:
-                yield from paragraphs(child)
-
-    def text_of(element: Any) -> str:
-        if isinstance(element, Text | Br | Rt):
-            return element.get_text() if isinstance(element, Text) else "\n" * isinstance(element, Br)
-        return between_spans.join(map(text_of, element))
-
-    captions: list[Caption] = []
-    showing: dict[str, Caption] = {}
-    for time, screen in ISD.generate_isd_sequence(document):
-        texts = [text for region in screen.iter_regions() for text in paragraphs(region)]
-        for caption in showing.values():
-            caption.end = float(time)
-        fresh = {text: Caption(float(time), float(time), text) for text in texts if text not in showing}
-        captions += fresh.values()
-        showing = {text: showing[text] for text in texts if text in showing} | fresh
-    return captions
+    return sorted(captions_of(document), key=lambda caption: caption.start)
 
 
 FORMATS: dict[str, tuple[str, Callable[[Path, str], Captions]]] = {  # where there are several, the first is taken

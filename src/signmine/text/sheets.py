@@ -23,8 +23,9 @@ def read_rows(
         for separator in sorted(",;\t", key=line.count, reverse=True):
             header = [name.strip().lower() for name in next(csv.reader([line], delimiter=separator), [])]
             if set(needed) <= set(header):
-                rows = csv.reader(lines[number:], delimiter=separator, skipinitialspace=True)
-                for cells in ([cell.strip() for cell in row] for row in rows):
+                separator = separator if len(header) > 1 else "\t"  # a lone column may hold commas
+                rows = csv.reader((f"{own}\n" for own in lines[number:]), delimiter=separator, skipinitialspace=True)
+                for cells in ([" ".join(cell.splitlines()).strip(" \t\xa0\0") for cell in row] for row in rows):
                     if any(cells[len(header) :]):
                         raise InputError(path, f"line {number + rows.line_num} has more values than the header")
                     if any(cells):

@@ -20,8 +20,10 @@ from signmine.text.words import split_forms
 from signmine.wording import clock, counted
 
 METADATA_CUES = 5  # that may stand before a programme's start
+LATEST_FIRST_CUE = 240  # seconds after a whole hour, up to which that is surely the programme's start
 SLACK = 10  # seconds after the video's end; live subtitles come late
 LONGEST_WORD = 0.8  # seconds, where the time of its start is given
+SLOWEST_WORD = 1.5  # seconds, in a cue that stays up long after it was said
 
 
 def read_cues(
@@ -39,10 +41,10 @@ def read_cues(
     if path.suffix.lower() in VIDEOS:
         from signmine.text.tracks import parse_track  # imports FFmpeg
 
-        parsed, start = parse_track(path, language, origin), 0.0
+        parsed, start, guessed = parse_track(path, language, origin), 0.0, False
     else:
         parsed = parse_file(path, language)
-        start = _programme_start(parsed, seconds, timecode)
+        start, guessed = _programme_start(parsed, seconds, timecode)
     captions = sorted((own for own in map(tidy, parsed.captions) if own.text), key=lambda caption: caption.start)
     captions = unroll([own for own in captions if own.end > start or own.start >= start])
     rows = []
@@ -54,7 +56,13 @@ def read_cues(
     cues = pd.DataFrame(rows, columns=["start", "end", "text", "forms", "times"]).round({"start": 3, "end": 3})
     if cues.empty:
         raise InputError(path, "holds no cues with words in them")
-    if (late := cues["start"] > seconds + SLACK).all():
+    late = cues["start"] > seconds + SLACK
+    if guessed and cues["start"][0] > LATEST_FIRST_CUE:
+        doubt = f"its first cue is at {clock(start + cues['start'][0])}, and nothing says when the recording starts"
+        if late.mean() > 0.1:
+            raise InputError(path, f"{doubt}. Shift the subtitles so that 0:00 is its first frame.")
+        warn(f"{doubt}. It is taken to start at {clock(start)}.")
+    if late.all():
         first, length = clock(cues["start"][0]), clock(seconds)
         raise InputError(path, f"its first cue is at {first}, but the recording is only {length} long")
     if late.any():
@@ -66,23 +74,24 @@ def read_cues(
     return cues[~late]
 
 
-def _programme_start(parsed: Captions, seconds: float, timecode: str | None) -> float:
-    """The subtitles' time at the video's first frame. Broadcasters start at a whole hour, and headers may be wrong."""
+def _programme_start(parsed: Captions, seconds: float, timecode: str | None) -> tuple[float, bool]:
+    """The subtitles' time at the video's first frame, and whether that is a guess at a whole hour."""
     starts = np.sort([caption.start for caption in parsed.captions if caption.text.strip()])
 
     def opens(start: float) -> bool:
-        return (starts < start).sum() <= min(METADATA_CUES, len(starts) / 2)
+        return (starts < start).sum() <= min(max(METADATA_CUES, 0.05 * len(starts)), len(starts) / 2)
 
     def holds(start: float, share: float) -> bool:
         return ((starts >= start) & (starts <= start + seconds + SLACK)).sum() >= share * len(starts)
 
     stated = (timecode and timecode_seconds(timecode), parsed.programme_start)
     for start in (own * parsed.hour / 3600 for own in stated if own):
-        if opens(start) and holds(start, 0.5):
-            return start
+        if holds(start, 0.5 if opens(start) else 0.85):
+            return start, False
     if holds(0, 0.95):
-        return 0.0
-    return max(hours * parsed.hour for hours in range(24) if opens(hours * parsed.hour) or not hours)
+        return 0.0, False
+    start = max(hours * parsed.hour for hours in range(24) if opens(hours * parsed.hour) or not hours)
+    return start, start > 0
 
 
 def _timed_forms(caption: Caption, speech: str, language: str) -> tuple[list[str], np.ndarray]:
@@ -94,7 +103,7 @@ def _timed_forms(caption: Caption, speech: str, language: str) -> tuple[list[str
     times = []
     for (first, start), (stop, end) in pairwise(edges):
         own = split_forms(speech[first:stop], language)
-        length = min(end - start, LONGEST_WORD * len(own)) if marks else end - start
+        length = min(end - start, (LONGEST_WORD if marks else SLOWEST_WORD) * len(own))
         forms += own
         times += [start + length * (number + 0.5) / len(own) for number in range(len(own))]
     return forms, np.array(times)

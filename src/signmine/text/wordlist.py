@@ -1,6 +1,7 @@
 """Read the list of words that a user wants mined."""
 
 from pathlib import Path
+from unicodedata import normalize
 
 import regex
 
@@ -28,7 +29,7 @@ def read_word_list(path: Path, language: str = "en") -> WordList:
         if SEPARATOR.search(word):
             advice = "Put one word on each line, or a group as buy: purchase, shop"
             raise InputError(path, f"line {number} ({line.strip()!r}) holds several entries. {advice}")
-        group = words.setdefault(spelled.setdefault(forms, " ".join(word.split())), [])
+        group = words.setdefault(spelled.setdefault(forms, normalize("NFC", " ".join(word.split()))), [])
         group += [other.strip() for other in SEPARATOR.split(others) if split_forms(other)]
     if not words:
         raise InputError(path, "lists no words")

@@ -86,7 +86,7 @@ class PoseFile:
 
     def _pixel_scale(self, joints: Joints) -> np.ndarray:
         """Some files give shares of the picture, which would be lost when the tables round to parts of a pixel."""
-        widths = joints.shoulder_width()[np.isfinite(joints.shoulder_width())]
+        widths = joints.shoulder_width()[joints.shoulder_width() > 0]
         shares = len(widths) and np.median(widths) < FEWEST_PIXELS
         return np.array([self.width, self.height] if shares else [1, 1])
 

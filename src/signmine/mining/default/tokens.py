@@ -13,6 +13,7 @@ from signmine.text.languages import stop_words
 from signmine.text.vocabulary import place_tokens
 from signmine.text.words import reducer
 
+LINGERING = 2.0  # seconds after its last word, beyond which a cue is only left on screen
 CONTEXT = 4  # forms to either side that are the same in a rerun
 
 
@@ -33,6 +34,8 @@ class Tokens:
         forms, cue, times = place_tokens(cues)
         words = np.array(["" if form in stop else reduce(form) for form in forms], str)
         spans = cues[["start", "end"]].to_numpy(float) * FPS
+        said = np.array([own[-1] + LINGERING if len(own) else np.inf for own in cues["times"]]) * FPS
+        spans[:, 1] = np.minimum(spans[:, 1], said)
         around = (forms[max(token - CONTEXT, 0) : token + CONTEXT + 1] for token in range(len(forms)))
         contexts = [
             int.from_bytes(sha256(" ".join(own).encode()).digest()[:7]) if len(own) > CONTEXT else 0 for own in around
