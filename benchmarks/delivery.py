@@ -39,7 +39,7 @@ def deliver(corpus: Path, copy: Path) -> None:
         more = {"first": START, "interlaced": True, "aspect": Fraction(64, 45), "options": {"b": "5M"}}
         encode(stem.with_suffix(".ts"), woven(video), 25, "mpeg2video", **more)
         cues = read_cues(video.with_suffix(".vtt"))[["start", "end", "text"]].to_numpy().tolist()
-        if number % 2 or max(len(text) for _, _, text in cues) > 112:  # the most that one block of STL holds
+        if number % 2:
             lines = (f'<p begin="{START + a:.3f}s" end="{START + b:.3f}s">{escape(text)}</p>' for a, b, text in cues)
             ttml = f'<tt xmlns="http://www.w3.org/ns/ttml"><body><div>{"".join(lines)}</div></body></tt>'
             stem.with_suffix(".ttml").write_text(ttml)

@@ -65,13 +65,14 @@ def write_stl(path, cues, programme_start="00000000"):
         frames = round(seconds * 25)
         return bytes([frames // 90_000, frames // 1500 % 60, frames // 25 % 60, frames % 25])
 
+    blocks = []
+    for number, (start, end, text) in enumerate(cues):
+        for part, first in enumerate(range(0, len(text), 112)):
+            place = number.to_bytes(2, "little") + bytes([part if first + 112 < len(text) else 255, 0])
+            times = timecode(start) + timecode(end)
+            blocks.append(b"\0" + place + times + b"\x14\2\0" + text[first : first + 112].ljust(112, b"\x8f"))
     header = bytearray(b" " * 1024)
-    header[:16], header[238:256] = b"850STL25.0110009", b"%05d%05d00140231" % (len(cues), len(cues))
+    header[:16], header[238:256] = b"850STL25.0110009", b"%05d%05d00140231" % (len(blocks), len(cues))
     header[256:264] = programme_start.encode()
-    blocks = [
-        b"\0" + number.to_bytes(2, "little") + b"\xff\0" + timecode(start) + timecode(end) + b"\x14\2\0"
-        + text.ljust(112, b"\x8f")
-        for number, (start, end, text) in enumerate(cues)
-    ]  # fmt: skip
     path.write_bytes(bytes(header) + b"".join(blocks))
     return path

@@ -73,7 +73,7 @@ def test_evaluate_prints_the_measures(first_run, tmp_path):
     run = signmine("evaluate", project / "results", tmp_path / "truth.csv", "--out", tmp_path / "words.csv")
     words = pd.read_csv(tmp_path / "words.csv")
     assert words["word"].tolist() == ["Rain", "coast", "snow"]
-    assert words["recall"].min() > 0.8
+    assert words["recall"].mean() > 0.85
     assert float(re.search(r"recall (\S+)", run.stdout)[1]) == pytest.approx(words["recall"].mean(), abs=0.002)
     assert "is not a results folder" in signmine("evaluate", tmp_path, tmp_path / "truth.csv").stderr
 
