@@ -58,6 +58,20 @@ def add_tracks(source, path, tracks):
     return path
 
 
+def add_raw_track(source, path, codec, payload):
+    """Copy a video, with a track that holds one packet from 1 to 3 s."""
+    with av.open(str(source)) as video, av.open(str(path), "w") as container:
+        copy, track = container.add_stream_from_template(video.streams[0]), container.add_mux_stream(codec)
+        packet = av.Packet(payload)
+        packet.pts, packet.dts, packet.duration, packet.time_base, packet.stream = 1, 1, 2, Fraction(1), track
+        container.mux(packet)
+        for packet in video.demux(video.streams[0]):
+            if packet.size:
+                packet.stream = copy
+                container.mux(packet)
+    return path
+
+
 def write_stl(path, cues, programme_start="00000000"):
     """EBU Tech 3264, at 25 frames a second. Text is bytes of ISO 6937."""
 

@@ -1,5 +1,5 @@
 import pytest
-from delivered import add_tracks, encode, write_stl
+from delivered import add_raw_track, add_tracks, encode, write_stl
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy import uint8, zeros
@@ -198,6 +198,16 @@ def test_a_text_track_in_the_runs_language_is_taken(tmp_path, video):
         read_cues(path, "fr")
     with pytest.raises(InputError, match=r"has no subtitles\. Put plain\.vtt"):
         read_cues(video)
+
+
+def test_an_mp4s_own_text_track(tmp_path, video):
+    path = add_raw_track(video, tmp_path / "a.mp4", "mov_text", b"\0\x0dFish, & caf\xc3\xa9")
+    assert rows(read_cues(path)) == [[1, 3, "Fish, & café"]]
+
+
+def test_teletext_is_refused_with_how_to_convert_it(tmp_path, video):
+    with pytest.raises(InputError, match=r"teletext\. Convert them .* CCExtractor"):
+        read_cues(add_raw_track(video, tmp_path / "a.ts", "dvb_teletext", b"\x10" + b"\xff" * 138))
 
 
 def test_a_track_of_pictures_is_refused_with_how_to_convert_it(tmp_path, video):

@@ -26,9 +26,8 @@ def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tupl
     posterior, origins = candidates["score"].to_numpy(), bags.positions - bags.spans.sum(1) // 2
     mass, overlap = _gathered(origins[:, None] + candidates[["first", "stop"]].to_numpy(), posterior)
     confidence = candidates["belief"].to_numpy() * mass.clip(max=1)
-    kept = (mass >= _least_mass(mass[best_of_each(mass, bags.index)].clip(max=1), posterior.sum())) & (
-        confidence >= LEAST_CONFIDENCE
-    )
+    least = _least_mass(mass[best_of_each(mass, bags.index)].clip(max=1), posterior.sum())
+    kept = (mass >= least) & (confidence >= LEAST_CONFIDENCE)
     variants = _variants(candidates["variant"].to_numpy(), posterior * kept, bags.vectors)
     outside = ~np.isin(background.positions, bags.positions[kept])
     negatives = background.vectors[outside] if outside.any() else background.vectors
