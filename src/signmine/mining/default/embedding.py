@@ -78,10 +78,13 @@ class Embedding:
 
 
 def _mouthing_worth(background: np.ndarray, instances: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """The slope of the log ratio of two Gaussians of one variance, shrunk where instances are few."""
+    """The slope of the log ratio of two Gaussians of one variance, shrunk where instances are few.
+
+    It is never negative. That would favour the hands' way to and from rest, which then recurs in every word's bags.
+    """
     background, known = background[np.isfinite(background)], np.isfinite(instances)
     if not len(background):
         return 0.0, 0.0
     usual = float(background.mean())
     shift = weights[known] @ (instances[known] - usual) / (weights[known].sum() + 20)
-    return usual, float(shift / (background.var() + 0.01))
+    return usual, float(max(shift, 0) / (background.var() + 0.01))
