@@ -29,7 +29,7 @@ def summarise(results: Results, until: Collection[str] = ()) -> str:
     ]
     if empty := [row["broadcast"] for row in broadcasts if not float(row["searched_seconds"])]:
         lines.append(f"No signing was seen in {some(empty)}.")
-    if json.loads(Path(results.verdict).read_text())["mismatched"]:
+    if Path(results.verdict).exists() and json.loads(Path(results.verdict).read_text())["mismatched"]:
         lines.append(MISMATCH)
     instances = sum(int(row["instances"]) for row in words)
     lines.append(f"{counted(instances, 'instance')}: {Path(results.instances_csv).resolve()}")
