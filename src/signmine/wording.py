@@ -14,5 +14,10 @@ def clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
+def clock_seconds(text: str) -> float:
+    """The reverse of `clock`, for seconds with or without minutes and hours before them."""
+    return sum(float(part) * 60**power for power, part in enumerate(reversed(text.split(":"))))
+
+
 def last_line(output: str) -> str:
     return output.strip().rpartition("\n")[2]

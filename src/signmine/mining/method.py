@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from signmine import tables
-from signmine.mining.bags import WindowSource
+from signmine.mining.bags import WindowSource, spread
 from signmine.mining.windows import Windows
 from signmine.paths import Results
 from signmine.signals import FPS, Joints, Mouth
@@ -79,7 +79,7 @@ def choose_sample(lengths: Mapping[str, int]) -> dict[str, int]:
     names = sorted(lengths)
     shortest = 10 * 60 * FPS
     for count in range(min(len(names), SAMPLE_BROADCASTS), 0, -1):
-        chosen = [names[i] for i in np.linspace(0, len(names) - 1, count).round().astype(int)]
+        chosen = [names[i] for i in spread(len(names), count)]
         if sum(min(lengths[name], shortest) for name in chosen) <= SAMPLE_FRAMES:
             break
     sample, left = {}, SAMPLE_FRAMES

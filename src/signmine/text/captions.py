@@ -19,10 +19,10 @@ class Captions:
     unreadable: int = 0  # captions that the parser passed over
 
 
-def timecode_seconds(timecode: str, fps: float = 25) -> float | None:
-    """Of hours:minutes:seconds:frames."""
+def timecode_seconds(timecode: str) -> float | None:
+    """Of hours:minutes:seconds:frames, at 25 frames a second."""
     parts = timecode.replace(";", ":").split(":")
     if len(parts) != 4 or not all(part.isdecimal() for part in parts):
         return None
     hours, minutes, seconds, frames = map(int, parts)
-    return 3600 * hours + 60 * minutes + seconds + frames / fps
+    return 3600 * hours + 60 * minutes + seconds + frames / 25

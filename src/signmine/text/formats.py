@@ -11,6 +11,7 @@ from pathlib import Path
 from signmine.errors import InputError
 from signmine.text.captions import Caption, Captions, timecode_seconds
 from signmine.text.files import read_bytes, read_text
+from signmine.wording import clock_seconds
 
 WORD_TIME = re.compile(r"<((?:\d+:)?\d\d:\d\d\.\d{3})>")
 TAG = re.compile(r"<rt>.*?</rt>|</?[a-zA-Z][^<>]*>")
@@ -35,8 +36,7 @@ def marked_up(start: float, end: float, text: str) -> Caption:
     caption, pieces = Caption(start, end, ""), WORD_TIME.split(text)
     for time, piece in zip([None, *pieces[1::2]], pieces[::2], strict=True):
         if time:
-            seconds = sum(float(part) * 60**power for power, part in enumerate(reversed(time.split(":"))))
-            caption.marks.append((len(caption.text), seconds))
+            caption.marks.append((len(caption.text), clock_seconds(time)))
         caption.text += html.unescape(TAG.sub("", piece))
     return caption
 

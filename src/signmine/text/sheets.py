@@ -7,6 +7,7 @@ from pathlib import Path
 
 from signmine.errors import InputError
 from signmine.text.files import read_text
+from signmine.wording import clock_seconds
 
 TIME = re.compile(r"(\d+:){0,2}\d+([.,]\d+)?")
 
@@ -38,4 +39,4 @@ def read_rows(
 def parse_time(path: Path, line: int, text: str) -> float:
     if not TIME.fullmatch(text):
         raise InputError(path, f"line {line}: {text!r} is not a time such as 83.4 or 1:23.4")
-    return sum(float(part) * 60**power for power, part in enumerate(reversed(text.replace(",", ".").split(":"))))
+    return clock_seconds(text.replace(",", "."))

@@ -17,8 +17,8 @@ SEPARATOR = regex.compile(r"[,;\t]")
 def read_word_list(path: Path, language: str = "en") -> WordList:
     """A word, a phrase or a group on each line. Repeats, empty lines and `#` comments are left out."""
     lines = list(enumerate(read_text(path, language).splitlines(), 1))
-    cells = [[cell.strip('" ').lower() for cell in SEPARATOR.split(line)] for _, line in lines]
-    if any("word" in own and (len(own) > 1 or path.suffix.lower() in (".csv", ".tsv")) for own in cells[:10]):
+    cells = [[cell.strip('" ').lower() for cell in SEPARATOR.split(line)] for _, line in lines[:10]]
+    if any("word" in own and (len(own) > 1 or path.suffix.lower() in (".csv", ".tsv")) for own in cells):
         lines = [(number, row["word"]) for number, row in read_rows(path, ["word"], language=language)]
     words: WordList = {}
     spelled: dict[tuple[str, ...], str] = {}
