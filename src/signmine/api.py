@@ -11,8 +11,10 @@ from signmine import tables
 from signmine.config import check_config, load_config, read_config
 from signmine.errors import InputError
 from signmine.launcher import launch
-from signmine.lexicon.entries import TOO_FEW, Lexicon, build_lexicon
+from signmine.lexicon.decisions import read_decisions
+from signmine.lexicon.entries import TOO_FEW, Lexicon, build_lexicon, mined_instances
 from signmine.lexicon.evaluation import Evaluation, compare
+from signmine.lexicon.reviews import by_word, lessons
 from signmine.lexicon.truth import mark_subtitled, read_truth
 from signmine.mining import steps
 from signmine.mining.method import Method, Recording, load_model, read_sample
@@ -78,6 +80,7 @@ class Miner:
 
     def __init__(self, corpus: Corpus, model: Method, windows: dict[str, Windows]) -> None:
         self.model, self.windows, self._settings = model, windows, corpus.settings
+        self._decisions = read_decisions(corpus.results.reviews)
         self.cues = {name: tables.read_frame(corpus.results.cues(name), tables.CUES) for name in windows}
 
     def mine(self, words: Sequence[str] | None = None) -> Lexicon:
@@ -85,14 +88,16 @@ class Miner:
         vocabulary, mentions = self._plan(words)
         bags = self.bags(mentions)
         matches, classifiers = self.misvm(bags, self.search(bags))
-        fewest = self._settings["min_mentions"]
-        return build_lexicon(vocabulary, mentions, matches, classifiers, lambda name: self.cues[name]["text"], fewest)
+        mined = mined_instances(mentions, matches, lambda name: self.cues[name]["text"])
+        decisions = by_word(self._decisions, vocabulary["word"], self.cues)
+        return build_lexicon(vocabulary, mined, classifiers, decisions, self._settings["min_mentions"])
 
     def mentions(self, words: Sequence[str] | None = None) -> pd.DataFrame:
         return self._plan(words)[1]
 
     def bags(self, mentions: pd.DataFrame) -> pd.DataFrame:
-        return steps.make_bags(self.model, mentions, self.cues, self.windows.__getitem__)
+        reviews = lessons(by_word(self._decisions, mentions["word"].unique(), self.cues))
+        return steps.make_bags(self.model, mentions, reviews, self.cues, self.windows.__getitem__)
 
     def search(self, bags: pd.DataFrame) -> pd.DataFrame:
         with threadpool_limits(1):

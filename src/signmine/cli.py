@@ -70,6 +70,19 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--tier", action="append", default=[], help="of the ELAN files; repeatable (default: all)")
     evaluate.add_argument("--out", metavar="FILE", type=Path, help="write each word's figures to this CSV file")
 
+    review = command(commands, "review", _review, "open the report in a browser, to accept, reject and trim instances")
+    review.add_argument("--port", metavar="N", type=_port, help="on this machine (default: 8537, or else any free one)")
+    review.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    export = command(commands, "export", _export, "write the instances for ELAN, or as clips or training data")
+    export.add_argument("--format", required=True, type=str.lower, choices=["eaf", "clips", "pose", "wlasl"])
+    export.add_argument("--out", metavar="DIR", type=Path, help="(default: RESULTS/export/FORMAT)")
+    export.add_argument("--min-confidence", metavar="P", type=_share, default=0.0, help="from 0 to 1 (default: 0)")
+    export.add_argument("--accepted", action="store_true", help="only the instances that were accepted in review")
+    export.add_argument("--broadcasts", metavar="DIR", type=Path, help="where they are, if they moved since the run")
+    for sub in (review, export):
+        sub.add_argument("results", metavar="RESULTS", type=Path)
+
     preview = command(commands, "preview", _preview, "draw the signer's region, joints and mouthing on a short clip")
     preview.add_argument("video", metavar="VIDEO", type=Path)
     preview.add_argument("--start", metavar="SECONDS", type=_seconds, help="(default: in the middle of the video)")
@@ -121,6 +134,20 @@ def _evaluate(args: argparse.Namespace) -> int:
     return 0
 
 
+def _review(args: argparse.Namespace) -> int:
+    from signmine.commands.review import review
+
+    review(args.results, args.port, not args.no_browser)
+    return 0
+
+
+def _export(args: argparse.Namespace) -> int:
+    from signmine.commands.export import export
+
+    print(export(args.results, args.format, args.out, args.min_confidence, args.accepted, args.broadcasts))
+    return 0
+
+
 def _preview(args: argparse.Namespace) -> int:
     from signmine.commands.preview import preview
     from signmine.config import load_config
@@ -152,3 +179,15 @@ def _seconds(text: str) -> float:
     if not text.replace(".", "", 1).isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
     return float(text)
+
+
+def _share(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or float(text) > 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+    return float(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)

@@ -37,18 +37,24 @@ class Results:
         self.classifiers = self._path("classifiers.parquet")
         self.words_csv = self._path("words.csv")
         self.broadcasts_csv = self._path("broadcasts.csv")
+        self.reviews = self._path("reviews.jsonl")  # the user's: no rule owns it
+        self.exports = self._path("export")
         self.tables = self._path("broadcasts")
 
         self.index = self._path("report/index.html")
-        self.word_pages = self._path("report/words")
-        self.clips = self._path("report/clips")
+        self.report = self._path("report")
 
         self.plan = self._path("work/plan")
         self.vocabulary = self._path("work/plan/vocabulary.parquet")
+        self.decisions = self._path("work/plan/reviews.jsonl")  # as they stood when the run began
+        self.lessons = self._path("work/plan/reviews.parquet")
+        self.digests = self._path("work/plan/digests.json")  # of what each batch is mined from
         self.model = self._path("work/model.npz")
         self.verdict = self._path("work/verdict.json")
         self.names = self._path("work/broadcasts.json")
         self.words = self._path("work/words.parquet")
+        self.broadcasts = self._path("work/broadcasts.parquet")
+        self.mined = self._path("work/mined.parquet")
 
     def cues(self, broadcast: str) -> str:
         return f"{self.tables}/{on_disk(broadcast)}/cues.parquet"
@@ -100,8 +106,8 @@ class Results:
     def batch_classifiers(self, batch: str) -> str:
         return self._path(f"work/classifiers/{batch}.parquet")
 
-    def clip_list(self, broadcast: str) -> str:
-        return f"{self.clips}/{on_disk(broadcast)}/clips.json"
+    def clips_note(self, share: int | str) -> str:
+        return f"{self.report}/clips/.cut-{share}"
 
     def log(self, rule: str, job: str = "") -> str:
         return self._path(f"logs/{rule}/{job}.log" if job else f"logs/{rule}.log")

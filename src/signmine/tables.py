@@ -1,5 +1,6 @@
 """The schema of every Parquet table, and how tables are written and read."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,8 +16,11 @@ from signmine.signals import FPS, HAND_POINTS, LEFT, RIGHT, SIFT_SIZE, Body, Fac
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_KEY = b"signmine.format"
+FORMAT_KEY, NOTES_KEY = b"signmine.format", b"signmine.notes"
+FRAMES_A_GROUP = 20 * FPS  # the least that is read for a short stretch; smaller groups compress less well
 SUBPIXELS = 32  # joints are rounded to this fraction of a pixel: far below tracking noise, and it halves the file
+
+Notes = dict[str, Any]  # what is known of a table as a whole, kept as JSON in its footer
 
 
 def _schema(name_and_version: str, /, **columns: pa.DataType) -> pa.Schema:
@@ -31,11 +35,13 @@ JOINTS = _schema("joints/1", time=_seconds, body=_points, left_hand=_points, rig
 MOUTH = _schema("mouth/1", time=_seconds, openness=pa.float32(), mouthing=pa.float32(), sift=pa.list_(pa.uint8()))
 
 # Between the mining rules. `first` and `stop` count frames. A mention is `tokens` forms long, and `token` counts those
-# before it in its broadcast. `bag` numbers a word's bags, and `window` is a row of the broadcast's windows.
+# before it in its broadcast. `bag` numbers a word's bags, and `window` is a row of the broadcast's windows. A bag of no
+# tokens is a reviewed instance; its cue is −1 if no mention accounts for it.
 _where = {"broadcast": _text, "cue": _count}
 _span = {"first": _count, "stop": _count}
 VOCABULARY = _schema("vocabulary/1", word=_text, forms=pa.list_(_text), mentions=_count)
 MENTIONS = _schema("mentions/2", word=_text, **_where, token=_count, tokens=_count, companion=_text)
+REVIEWS = _schema("reviews/1", word=_text, broadcast=_text, **_span, accepted=pa.bool_())
 BAGS = _schema("bags/2", word=_text, bag=_count, positive=pa.bool_(), **_where, token=_count, tokens=_count, **_span)
 CANDIDATES = _schema(
     "candidates/2",
@@ -51,29 +57,29 @@ CANDIDATES = _schema(
 MATCHES = _schema("matches/2", word=_text, **_where, **_span, confidence=_score, variant=_count, typical=pa.bool_())
 
 CLASSIFIERS = _schema("classifiers/1", word=_text, variant=_count, weights=_points, bias=_score, prototype=_points)
-INSTANCES = _schema(
-    "instances/2",
-    word=_text,
-    broadcast=_text,
-    start=_seconds,
-    end=_seconds,
-    confidence=_score,
-    variant=_count,
-    typical=pa.bool_(),
-    subtitle=_text,
-)
+_instance = {"word": _text, "broadcast": _text, "start": _seconds, "end": _seconds, "confidence": _score}
+_instance |= {"variant": _count, "typical": pa.bool_(), "cue": _count, "subtitle": _text}
+MINED = _schema("mined/1", **_instance)  # before reviews are laid over them
+INSTANCES = _schema("instances/3", **_instance, review=_text, gloss=_text)
 BROADCASTS = _schema(
-    "broadcasts/1", broadcast=_text, seconds=_seconds, searched_seconds=_seconds, lag=_seconds, instances=_count
+    "broadcasts/2",
+    broadcast=_text,
+    seconds=_seconds,
+    searched_seconds=_seconds,
+    lag=_seconds,
+    mentions=_count,
+    instances=_count,
+    problems=_text,
 )
 WORDS = _schema(
-    "words/2",
+    "words/3",
     word=_text,
     mentions=_count,
     instances=_count,
     variants=_count,
     status=_text,
     reason=_text,
-    linked=_text,
+    linked=pa.list_(_text),
     forms=_text,
 )
 
@@ -91,21 +97,22 @@ def replacing(path: Path | str) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write(path: Path | str, schema: pa.Schema, columns: "Mapping[str, Any] | pd.DataFrame") -> None:
+def write(
+    path: Path | str, schema: pa.Schema, columns: "Mapping[str, Any] | pd.DataFrame", notes: Notes | None = None
+) -> None:
     table = pa.table({name: columns[name] if len(columns[name]) else [] for name in schema.names}, schema=schema)
-    with replacing(path) as scratch, _writer(scratch, schema) as writer:
+    with _writing(path, schema, notes) as writer:
         writer.write_table(table)
 
 
 def read(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> pa.Table:
-    try:
-        table = pq.ParquetFile(path).read(columns, use_threads=False)
-    except pa.ArrowInvalid as error:
-        raise InputError(Path(path), "is not a readable table. Delete it, and the next run makes it again.") from error
-    found, expected = ((s.metadata or {}).get(FORMAT_KEY, b"unknown").decode() for s in (table.schema, schema))
-    if found != expected:
-        raise InputError(Path(path), f"has the format {found}, but this version of signmine reads {expected}")
-    return table
+    with _reading(path, schema) as file:
+        return file.read(columns, use_threads=False)
+
+
+def read_notes(path: Path | str) -> Notes:
+    with _reading(path) as file:
+        return json.loads((file.metadata.metadata or {}).get(NOTES_KEY, "{}"))
 
 
 def read_frame(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> "pd.DataFrame":
@@ -117,10 +124,11 @@ def read_frames(paths: list[str], schema: pa.Schema) -> "pd.DataFrame":
 
 
 def count_rows(path: Path | str) -> int:
-    return pq.read_metadata(path).num_rows
+    with _reading(path) as file:
+        return file.metadata.num_rows
 
 
-def write_joints(path: Path | str, joints: Joints, first_frame: int = 0) -> None:
+def write_joints(path: Path | str, joints: Joints, first_frame: int = 0, notes: Notes | None = None) -> None:
     parts = {
         "body": joints.body,
         "left_hand": joints.hands[:, LEFT],
@@ -128,11 +136,11 @@ def write_joints(path: Path | str, joints: Joints, first_frame: int = 0) -> None
         "face": joints.face,
     }
     columns = {name: _to_lists(np.round(points * SUBPIXELS) / SUBPIXELS, np.float32) for name, points in parts.items()}
-    write(path, JOINTS, {"time": _times(first_frame, len(joints)), **columns})
+    write(path, JOINTS, {"time": _times(first_frame, len(joints)), **columns}, notes)
 
 
-def read_joints(path: Path | str) -> Joints:
-    table = read(path, JOINTS)
+def read_joints(path: Path | str, first: int = 0, stop: int | None = None) -> Joints:
+    table = _read_rows(path, JOINTS, first, stop)
     hands = [_to_array(table[name], HAND_POINTS, 3) for name in ("left_hand", "right_hand")]
     return Joints(_to_array(table["body"], len(Body), 2), np.stack(hands, 1), _to_array(table["face"], len(Face), 2))
 
@@ -145,14 +153,16 @@ def write_mouth(path: Path | str, mouth: Mouth, first_frame: int = 0) -> None:
     )
 
 
-def read_mouth(path: Path | str) -> Mouth:
-    table = read(path, MOUTH)
+def read_mouth(path: Path | str, first: int = 0, stop: int | None = None) -> Mouth:
+    table = _read_rows(path, MOUTH, first, stop)
     return Mouth(table["openness"].to_numpy(), table["mouthing"].to_numpy(), _to_array(table["sift"], SIFT_SIZE))
 
 
-def concatenate(parts: list[str], path: Path | str, schema: pa.Schema, erased: list[tuple[int, int]]) -> None:
+def concatenate(
+    parts: list[str], path: Path | str, schema: pa.Schema, erased: list[tuple[int, int]], notes: Notes | None = None
+) -> None:
     """Join tables that have a row for each frame, one at a time. In the `erased` ranges only the time is kept."""
-    with replacing(path) as scratch, _writer(scratch, schema) as writer:
+    with _writing(path, schema, notes) as writer:
         for part in parts:
             table = read(part, schema)
             frames = np.round(table["time"].to_numpy() * FPS)
@@ -160,13 +170,39 @@ def concatenate(parts: list[str], path: Path | str, schema: pa.Schema, erased: l
             for first, stop in erased:
                 gone |= (first <= frames) & (frames < stop)
             rest = table.drop_columns("time").take(pa.array(np.arange(len(table)), mask=gone))
-            writer.write_table(pa.table([table["time"], *rest.columns], schema=schema))
+            writer.write_table(pa.table([table["time"], *rest.columns], schema=schema), FRAMES_A_GROUP)
 
 
-def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+@contextmanager
+def _reading(path: Path | str, schema: pa.Schema | None = None) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(path) as file:
+            found = (file.metadata.metadata or {}).get(FORMAT_KEY, b"unknown").decode()
+            if schema and found != (expected := schema.metadata[FORMAT_KEY].decode()):
+                raise InputError(Path(path), f"has the format {found}, but this version of signmine reads {expected}")
+            yield file
+    except pa.ArrowInvalid as error:
+        raise InputError(Path(path), "is not a readable table. Delete it, and the next run makes it again.") from error
+
+
+def _read_rows(path: Path | str, schema: pa.Schema, first: int, stop: int | None) -> pa.Table:
+    """Without reading the row groups outside that range."""
+    with _reading(path, schema) as file:
+        ends = np.cumsum([0] + [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)])
+        stop = ends[-1] if stop is None else stop
+        groups = np.flatnonzero((ends[1:] > first) & (ends[:-1] < stop)).tolist()
+        table = file.read_row_groups(groups, use_threads=False)
+    return table.slice(first - ends[groups[0]], stop - first) if groups else table
+
+
+@contextmanager
+def _writing(path: Path | str, schema: pa.Schema, notes: Notes | None) -> Iterator[pq.ParquetWriter]:
     # Splitting floats into byte planes lets zstd drop the bits that rounding has zeroed.
     split = [f"{field.name}.list.element" for field in schema if field.type == _points]
-    return pq.ParquetWriter(path, schema, compression="zstd", use_dictionary=False, use_byte_stream_split=split)
+    options = {"compression": "zstd", "use_dictionary": False, "use_byte_stream_split": split}
+    with replacing(path) as scratch, pq.ParquetWriter(scratch, schema, **options) as writer:
+        yield writer
+        writer.add_key_value_metadata({NOTES_KEY: json.dumps(notes or {})})
 
 
 def _times(first_frame: int, frames: int) -> np.ndarray:

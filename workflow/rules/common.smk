@@ -38,8 +38,9 @@ with without_traceback():
     broadcasts = find_broadcasts(Path(config["broadcasts"]), config["language"])
     word_list = config["words"] and fingerprint(Path(config["words"]))
     mouthing_model = config["mouthing_model"] and fingerprint(Path(config["mouthing_model"]))
+    results = Results(config["out"])
+    reviews = fingerprint(Path(results.reviews)) if Path(results.reviews).exists() else None
 
-results = Results(config["out"])
 name_of = {on_disk(name): name for name in broadcasts}  # by the value of the wildcard
 # The names of thousands of broadcasts would not fit on a command line, so jobs are given their digest.
 corpus = digest_names(list(broadcasts))
@@ -52,6 +53,7 @@ JOB = "{PYTHON:q} -m signmine.jobs {params.job:q} {PATHS_JSON:q} {log:q}"
 
 wildcard_constraints:
     piece=r"\d+",
+    share=r"\d+",
     batch=r"[0-9a-f]+",
 
 
@@ -91,6 +93,10 @@ def extent_of(key):
 
 def each_broadcast(path):
     return [path(name) for name in broadcasts]
+
+
+def batch_digest(wildcards):
+    return json.loads(Path(results.digests).read_text())[wildcards.batch]
 
 
 def each_batch(path):

@@ -9,6 +9,8 @@ rule instances:
     output:
         results.instances,
         results.words,
+        results.mined,
+        results.broadcasts,
         results.classifiers,
         results.instances_csv,
         results.words_csv,

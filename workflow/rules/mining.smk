@@ -39,13 +39,13 @@ rule bags:
     """Build the positive and negative bags of a batch of words."""
     input:
         embedded,
-        results.mentions("{batch}"),
+        ancient(results.mentions("{batch}")),  # each plan writes it afresh, and its digest shows a change
     output:
         results.bags("{batch}"),
     log:
         results.log("bags", "{batch}"),
     params:
-        job=job("bags", "preset", corpus=corpus),
+        job=job("bags", "preset", corpus=corpus, digest=batch_digest),
     shell:
         JOB
 

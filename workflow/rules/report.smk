@@ -1,27 +1,31 @@
+# A report has a bounded number of clips however large the corpus is, so a few jobs share its broadcasts.
+clip_shares = min(len(broadcasts), 8)
+
+
 rule clips:
-    """Cut the clips that the report shows from one broadcast."""
+    """Cut the clips that the report shows and lacks, in one pass through each of some broadcasts."""
     input:
-        results.instances,
-        results.joints("{broadcast}"),
+        results.mined,
+        results.words,
     output:
-        results.clip_list("{broadcast}"),
+        results.clips_note("{share}"),
     log:
-        results.log("clips", "{broadcast}"),
+        results.log("clips", "{share}"),
     params:
-        job=job("clips", "clips_per_word", video=file_of("video")),
+        job=job("clips", "clips_per_word", corpus=corpus, shares=clip_shares),
     shell:
         JOB
 
 
 rule pages:
-    """Write the index and a page for each word."""
+    """Write the index, and a page for each word and each broadcast."""
     input:
-        results.instances,
+        results.mined,
         results.words,
-        each_broadcast(results.clip_list),
+        results.broadcasts,
+        [results.clips_note(share) for share in range(clip_shares)],
     output:
         results.index,
-        directory(results.word_pages),
     log:
         results.log("pages"),
     params:

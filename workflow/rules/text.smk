@@ -34,6 +34,7 @@ checkpoint plan:
             stems=config["preset"] != "default",
             corpus=corpus,
             word_list=word_list,
+            reviews=reviews,
         ),
     priority: 1
     shell:

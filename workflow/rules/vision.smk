@@ -87,8 +87,13 @@ rule extract:
     log:
         results.log("extract", "{broadcast}"),
     params:
-        job=job("extract", pieces=piece_count, searched=signer_is_searched),
-        # The pieces are gone by the next run, so this rule has to notice what would have changed them.
-        track=track_job,
+        job=job(
+            "extract",
+            pieces=piece_count,
+            searched=signer_is_searched,
+            size=extent_of("size"),
+            # The pieces are gone by the next run, so this rule has to notice what would have changed them.
+            made_from=lambda wildcards: json.loads(track_job(wildcards)),
+        ),
     shell:
         JOB

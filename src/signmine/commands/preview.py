@@ -9,11 +9,11 @@ import numpy as np
 from tqdm import tqdm
 
 from signmine.errors import InputError
-from signmine.report.skeleton import draw_skeleton
 from signmine.signals import FPS, Joints, Mouth, seen
 from signmine.tables import replacing
 from signmine.vision.mouthing import MouthingClassifier
 from signmine.vision.picture import to_box
+from signmine.vision.skeleton import draw_skeleton
 from signmine.vision.stints import bystanders, find_stints, signer_boxes
 from signmine.vision.tracker import Patches, Tracker, describe_mouth
 from signmine.vision.video import Video, open_video, write_video

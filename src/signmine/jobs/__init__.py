@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict
@@ -10,20 +11,20 @@ from signmine.paths import Results
 
 # Each step's module and version. Raise a version when the step's results change: Snakemake can't see into the code.
 STEPS = {
-    "cues": ("text", 2),
-    "plan": ("text", 2),
+    "cues": ("text", 3),
+    "plan": ("text", 3),
     "models": ("vision", 1),
     "holistic": ("vision", 2),
-    "track": ("vision", 2),
-    "extract": ("vision", 1),
+    "track": ("vision", 3),
+    "extract": ("vision", 2),
     "learn": ("mining", 2),
     "embed": ("mining", 2),
     "bags": ("mining", 2),
     "search": ("mining", 2),
     "misvm": ("mining", 2),
-    "instances": ("lexicon", 2),
-    "clips": ("report", 2),
-    "pages": ("report", 2),
+    "instances": ("lexicon", 3),
+    "clips": ("report", 3),
+    "pages": ("report", 3),
 }
 
 
@@ -51,6 +52,17 @@ class Workspace:
     def names(self, corpus: str) -> list[str]:
         """The broadcasts that a digest stands for."""
         return json.loads(Path(self.results.broadcast_list(corpus)).read_text())
+
+
+class Problems(list[str]):
+    """What is amiss in a user's file. Each is warned of now, and kept for the report."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __call__(self, text: str) -> None:
+        logging.getLogger(__name__).warning("warning: %s: %s", self._path, text)
+        self.append(f"{self._path.name}: {text}")
 
 
 def folder_of(broadcasts: Path) -> Path:

@@ -8,7 +8,10 @@ import pyarrow as pa
 
 from signmine import tables
 from signmine.jobs import Workspace
-from signmine.lexicon.entries import build_lexicon
+from signmine.lexicon.appraisal import appraise_broadcasts
+from signmine.lexicon.decisions import read_decisions
+from signmine.lexicon.entries import build_lexicon, mined_instances
+from signmine.lexicon.reviews import by_word
 from signmine.lexicon.spreadsheet import write_csv
 from signmine.mining.windows import Windows
 from signmine.signals import FPS
@@ -21,25 +24,33 @@ def instances(workspace: Workspace, corpus: str, min_mentions: int) -> None:
         return tables.read_frames([path(batch) for batch in results.batches()], schema)
 
     classifiers = gathered(results.batch_classifiers, tables.CLASSIFIERS).sort_values(["word", "variant"])
-    lexicon = build_lexicon(
-        tables.read_frame(results.vocabulary, tables.VOCABULARY),
-        gathered(results.mentions, tables.MENTIONS),
+    vocabulary = tables.read_frame(results.vocabulary, tables.VOCABULARY)
+    mentions = gathered(results.mentions, tables.MENTIONS)
+    mined = mined_instances(
+        mentions,
         gathered(results.matches, tables.MATCHES),
-        classifiers,
         lambda name: tables.read_frame(results.cues(name), tables.CUES, ["text"])["text"],
-        min_mentions,
     )
+    decisions = by_word(read_decisions(results.decisions), vocabulary["word"], workspace.names(corpus))
+    lexicon = build_lexicon(vocabulary, mined, classifiers, decisions, min_mentions)
+    tables.write(results.mined, tables.MINED, mined)
     found, words = lexicon.instances, lexicon.words
     tables.write(results.classifiers, tables.CLASSIFIERS, classifiers)
     tables.write(results.instances, tables.INSTANCES, found)
     tables.write(results.words, tables.WORDS, words)
     write_csv(results.instances_csv, found)
-    write_csv(results.words_csv, words)
+    write_csv(results.words_csv, words.assign(linked=words["linked"].map(", ".join)))
 
-    counts, rows = found["broadcast"].value_counts(), []
+    rows = []
     for name in workspace.names(corpus):
         windows = Windows.open(results.windows(name))
-        lag = round(float(np.median(windows.lag)), 1) if counts.get(name, 0) and len(windows.lag) else None
+        lag = round(float(np.median(windows.lag)), 1) if len(windows.lag) else None
         seconds = tables.count_rows(results.joints(name)) / FPS
-        rows.append((name, seconds, windows.covered() / FPS, lag, counts.get(name, 0)))
-    write_csv(results.broadcasts_csv, pd.DataFrame(rows, columns=tables.BROADCASTS.names))
+        problems = [
+            line for path in (results.cues, results.joints) for line in tables.read_notes(path(name))["problems"]
+        ]
+        rows.append((name, seconds, windows.covered() / FPS, lag, problems))
+    facts = pd.DataFrame(rows, columns=["broadcast", "seconds", "searched_seconds", "lag", "problems"])
+    broadcasts = appraise_broadcasts(facts, mentions["broadcast"].value_counts(), found)
+    tables.write(results.broadcasts, tables.BROADCASTS, broadcasts)
+    write_csv(results.broadcasts_csv, broadcasts)

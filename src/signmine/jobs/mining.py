@@ -32,13 +32,14 @@ def embed(workspace: Workspace, broadcast: str, preset: str, language: str) -> N
     windows.save(workspace.results.windows(broadcast))
 
 
-def bags(workspace: Workspace, batch: str, corpus: str, preset: str) -> None:
+def bags(workspace: Workspace, batch: str, corpus: str, preset: str, digest: str) -> None:
     results, model = workspace.results, _model(workspace, preset)
     cues = {
         name: tables.read_frame(results.cues(name), tables.CUES, ["start", "end"]) for name in workspace.names(corpus)
     }
     mentions = tables.read_frame(results.mentions(batch), tables.MENTIONS)
-    tables.write(results.bags(batch), tables.BAGS, steps.make_bags(model, mentions, cues, _windows(workspace)))
+    reviews = tables.read_frame(results.lessons, tables.REVIEWS)
+    tables.write(results.bags(batch), tables.BAGS, steps.make_bags(model, mentions, reviews, cues, _windows(workspace)))
 
 
 def search(workspace: Workspace, batch: str, preset: str) -> None:

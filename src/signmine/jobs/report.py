@@ -2,54 +2,94 @@
 
 import json
 import logging
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from signmine import tables
-from signmine.jobs import Source, Workspace, describe_job
+from signmine.jobs import STEPS, Workspace
+from signmine.lexicon.decisions import read_decisions
+from signmine.lexicon.reviews import REJECTED, apply_reviews, by_word
+from signmine.mining.bags import spread
+from signmine.mining.windows import Windows
+from signmine.paths import Results
+from signmine.report.layout import ClipFolder, Layout
+from signmine.report.selection import choose_shown
+from signmine.report.timelines import Timeline, fill_in, outline
+from signmine.summary import MISMATCH
+from signmine.throttle import Throttle
+
+LAG_POINTS = 300
 
 log = logging.getLogger(__name__)
 
 
-def clips(workspace: Workspace, broadcast: str, video: Source | None, clips_per_word: int) -> None:
-    from signmine.report.clips import cut_clips
+def clips(workspace: Workspace, share: str, shares: int, corpus: str, clips_per_word: int) -> None:
+    from signmine.report.clips import cut_clips, cut_still
 
-    results = workspace.results
-    shown = _shown(workspace, clips_per_word)
-    own = shown[shown["broadcast"] == broadcast]
-    log.info("Cutting the clips of %s", broadcast)
-    listing = Path(results.clip_list(broadcast))
-    spans = sorted(set(zip(own["start"], own["end"], strict=True)))
-    joints = tables.read_joints(results.joints(broadcast))
-    names = cut_clips(
-        listing.parent, spans, joints, video and workspace.find(video), describe_job("clips", {"video": video})
-    )
-    with tables.replacing(listing) as scratch:
-        scratch.write_text(json.dumps([[*span, name] for span, name in zip(spans, names, strict=True)]))
+    results, names, due = workspace.results, workspace.names(corpus), Throttle()
+    shown = choose_shown(*_reviewed(results, names), clips_per_word)
+    rows_of, spans = shown.groupby("broadcast").indices, shown[["first", "stop"]].to_numpy()
+    for name in names[int(share) :: shares]:
+        if due():
+            log.info("Cutting the clips of %s", name)
+        notes = tables.read_notes(results.joints(name))
+        folder, source = _clip_folder(results, name, notes), notes["made_from"]["arguments"]["video"]
+        video = source and workspace.find(source)
+        own = {folder.stem(first, stop): (first, stop) for first, stop in spans[rows_of.get(name, [])].tolist()}
+        cut_clips(own, partial(tables.read_joints, results.joints(name)), video)
+        if video:
+            cut_still(folder.still, video, next((place["frame"] for place in notes["quality"]["places"]), 0))
+    with tables.replacing(results.clips_note(share)) as scratch:
+        scratch.touch()
 
 
 def pages(workspace: Workspace, corpus: str, clips_per_word: int) -> None:
-    from signmine.report.pages import remove_other_clips, write_pages
+    from signmine.report.pages import Lookout, Pages
 
     log.info("Writing the report")
-    results = workspace.results
-    listings = {broadcast: Path(results.clip_list(broadcast)) for broadcast in workspace.names(corpus)}
-    clip_of: dict[tuple[str, float, float], Path] = {}
-    for broadcast, listing in listings.items():
-        clip_of |= {
-            (broadcast, start, end): listing.parent / name for start, end, name in json.loads(listing.read_text())
-        }
-    shown = _shown(workspace, clips_per_word)
-    shown["clip"] = [clip_of[key] for key in zip(shown["broadcast"], shown["start"], shown["end"], strict=True)]
+    results, names = workspace.results, workspace.names(corpus)
+    instances, words = _reviewed(results, names)
+    shown = choose_shown(instances, words, clips_per_word)
+    timelines = _timelines(results, instances[instances["review"] != REJECTED], shown)
+    lookouts = {}
+    for name in names:
+        notes, lag = tables.read_notes(results.joints(name)), Windows.open(results.windows(name)).lag
+        starts = tables.read(results.cues(name), tables.CUES, ["start"])["start"].to_numpy()
+        curve = np.column_stack([starts[: len(lag)], lag])[spread(len(lag), LAG_POINTS)]
+        filmed = bool(notes["made_from"]["arguments"]["video"])
+        lookouts[name] = Lookout(_clip_folder(results, name, notes), filmed, notes["size"], notes["quality"], curve)
+    report, broadcasts = (
+        Pages(Layout(Path(results.report)), lookouts),
+        tables.read_frame(results.broadcasts, tables.BROADCASTS),
+    )
+    entries = report.write_words(words, instances, shown, timelines)
+    report.write_broadcasts(broadcasts)
+    report.write_index(entries, broadcasts, [MISMATCH] * json.loads(Path(results.verdict).read_text())["mismatched"])
+
+
+def _reviewed(results: Results, names: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The instances, the rejected ones too, and the words."""
     words = tables.read_frame(results.words, tables.WORDS)
-    write_pages(Path(results.index), Path(results.word_pages), words, shown, len(listings))
-    remove_other_clips(Path(results.clips), {listing.parent for listing in listings.values()})
+    decisions = by_word(read_decisions(results.decisions), words["word"], names)
+    return apply_reviews(tables.read_frame(results.mined, tables.MINED), decisions), words
 
 
-def _shown(workspace: Workspace, clips_per_word: int) -> pd.DataFrame:
-    """Variants take turns for a word's clips, each starting with its typical instance."""
-    instances = tables.read_frame(workspace.results.instances, tables.INSTANCES)
-    instances = instances.sort_values("typical", ascending=False, kind="stable")
-    instances["turn"] = instances.groupby(["word", "variant"]).cumcount()
-    return instances.sort_values(["turn", "variant"], kind="stable").groupby("word").head(clips_per_word).copy()
+def _clip_folder(results: Results, name: str, notes: tables.Notes) -> ClipFolder:
+    return Layout(Path(results.report)).clips(name, [notes["made_from"], STEPS["clips"]])
+
+
+def _timelines(results: Results, instances: pd.DataFrame, shown: pd.DataFrame) -> list[Timeline]:
+    timelines, by_broadcast = [], defaultdict(list)
+    for batch in results.batches():
+        bags = tables.read_frame(results.bags(batch), tables.BAGS)
+        timelines += outline(bags, tables.read_frame(results.candidates(batch), tables.CANDIDATES), instances, shown)
+    for timeline in timelines:
+        by_broadcast[timeline.broadcast].append(timeline)
+    for name, own in by_broadcast.items():
+        mouthing = tables.read(results.mouth(name), tables.MOUTH, ["mouthing"])["mouthing"].to_numpy()
+        fill_in(own, tables.read_frame(results.cues(name), tables.CUES, ["start", "end", "text"]), mouthing)
+    return timelines

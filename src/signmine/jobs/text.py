@@ -1,10 +1,14 @@
 """The jobs of `workflow/rules/text.smk`."""
 
+import json
 import logging
 from hashlib import sha256
+from pathlib import Path
 
 from signmine import tables
-from signmine.jobs import Source, Workspace
+from signmine.jobs import Problems, Source, Workspace
+from signmine.lexicon.decisions import read_decisions
+from signmine.lexicon.reviews import by_word, lessons
 from signmine.text.plan import plan_words, remarks
 from signmine.text.subtitles import read_cues
 from signmine.text.wordlist import read_word_list
@@ -23,10 +27,9 @@ def cues(
     timecode: str | None,
 ) -> None:
     path = workspace.find(subtitles)
-    table = read_cues(
-        path, language, seconds, origin, timecode, lambda text: log.warning("warning: %s: %s", path, text)
-    )
-    tables.write(workspace.results.cues(broadcast), tables.CUES, table)
+    problems = Problems(path)
+    table = read_cues(path, language, seconds, origin, timecode, problems)
+    tables.write(workspace.results.cues(broadcast), tables.CUES, table, {"problems": problems})
 
 
 def plan(
@@ -38,6 +41,7 @@ def plan(
     min_mentions: int,
     batches: int | str,
     word_list: str | None,
+    reviews: str | None,
 ) -> None:
     results = workspace.results
     all_cues = {name: tables.read_frame(results.cues(name), tables.CUES) for name in workspace.names(corpus)}
@@ -47,8 +51,15 @@ def plan(
         log.warning("warning: %s", remark)
     tables.write(results.vocabulary, tables.VOCABULARY, words)
     batch_of = {word: _batch(word, batches) for word in mentions["word"].unique()}
+    decisions = read_decisions(results.reviews)
+    Path(results.decisions).write_bytes(b"".join(decision.line() for decision in decisions))
+    reviewed, digests = lessons(by_word(decisions, words["word"], all_cues)), {}
+    tables.write(results.lessons, tables.REVIEWS, reviewed)
     for batch, own in mentions.groupby(mentions["word"].map(batch_of)):
         tables.write(results.mentions(batch), tables.MENTIONS, own)
+        taught = reviewed[reviewed["word"].map(batch_of) == batch]
+        digests[batch] = sha256((own.to_csv(index=False) + taught.to_csv(index=False)).encode()).hexdigest()[:16]
+    Path(results.digests).write_text(json.dumps(digests))
     log.info(
         "Read the subtitles of %s: %s to mine",
         counted(len(all_cues), "broadcast"),

@@ -6,12 +6,13 @@ from itertools import repeat
 from pathlib import Path
 
 from signmine import tables
-from signmine.jobs import Source, Workspace
+from signmine.jobs import Problems, Source, Workspace
 from signmine.signals import FPS, Box, Joints
 from signmine.throttle import Throttle
 from signmine.vision.models import fetch_models
 from signmine.vision.pieces import piece_frames
-from signmine.vision.stints import bystanders, find_stints, signer_boxes
+from signmine.vision.quality import Sightings
+from signmine.vision.stints import bystanders, signer_boxes
 from signmine.wording import clock
 
 log = logging.getLogger(__name__)
@@ -81,6 +82,7 @@ def track(
     results, (start, stop) = workspace.results, piece_frames(int(piece), pieces)
     classifier = MouthingClassifier.load(workspace.mouthing_model) if workspace.mouthing_model else None
     video_path = workspace.find(video) if video else None
+    problems: list[str] = []
     if pose:
         log.info("Reading the poses of %s", broadcast)
         joints, patches = read_poses(workspace.find(pose), start, stop, video_path)
@@ -88,27 +90,31 @@ def track(
         joints, patches = read_poses(Path(results.holistic_pose(broadcast, piece)), start, stop, video_path, start)
     else:
         assert video_path
-        progress = _progress("Tracking", broadcast, piece, pieces)
+        progress, problems = _progress("Tracking", broadcast, piece, pieces), Problems(video_path)
         joints, patches = Tracker(fetch_models(workspace.models), signer, region, bf16).track(
-            video_path, start, stop, progress
+            video_path, start, stop, progress, problems
         )
     if stop is not None:  # a piece that ends early is filled up, so that rows and frames stay in step
         joints = Joints.join([joints, Joints.unseen(stop - start - len(joints))])
-    tables.write_joints(results.piece_joints(broadcast, piece), joints, start)
+    tables.write_joints(results.piece_joints(broadcast, piece), joints, start, {"problems": problems})
     tables.write_mouth(results.piece_mouth(broadcast, piece), describe_mouth(joints, patches, classifier), start)
 
 
-def extract(workspace: Workspace, broadcast: str, pieces: int, searched: bool) -> None:
+def extract(
+    workspace: Workspace, broadcast: str, pieces: int, searched: bool, size: list[int], made_from: dict
+) -> None:
     """Where the signer was `searched` for, those who turn out to be bystanders are taken out."""
     results = workspace.results
     paths = [results.piece_joints(broadcast, piece) for piece in range(pieces)]
-    stints = [
-        stint
-        for piece, path in enumerate(paths if searched else [])
-        for stint in find_stints(tables.read_joints(path), piece_frames(piece, pieces)[0])
-    ]
-    erased = [(stint.first, stint.stop) for stint in bystanders(stints)]
-    tables.concatenate(paths, results.joints(broadcast), tables.JOINTS, erased)
+    sightings = Sightings()
+    for path in paths:
+        sightings.add(tables.read_joints(path))
+    others = bystanders(sightings.stints) if searched else []
+    sightings.erase(others)
+    erased = [(stint.first, stint.stop) for stint in others]
+    problems = [problem for path in paths for problem in tables.read_notes(path)["problems"]]
+    notes = {"made_from": made_from, "size": size, "quality": sightings.quality(), "problems": problems}
+    tables.concatenate(paths, results.joints(broadcast), tables.JOINTS, erased, notes)
     paths = [results.piece_mouth(broadcast, piece) for piece in range(pieces)]
     tables.concatenate(paths, results.mouth(broadcast), tables.MOUTH, erased)
 

@@ -1,12 +1,15 @@
 """Matches → the instances of each word, and what to tell of the word as a whole."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from signmine import tables
+from signmine.lexicon.decisions import Decision
 from signmine.lexicon.links import link_words
+from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews
 from signmine.signals import FPS
 from signmine.wording import counted
 
@@ -23,24 +26,32 @@ class Lexicon:
     words: pd.DataFrame  # rows of `tables.WORDS`, in the vocabulary's order
 
 
+def mined_instances(
+    mentions: pd.DataFrame, matches: pd.DataFrame, subtitles_of: Callable[[str], pd.Series]
+) -> pd.DataFrame:
+    """Rows of `tables.MINED`, with a `lender` where the sign may be another word's."""
+    matches = _doubt_borrowed(matches, mentions).round({"confidence": 3})
+    subtitles = np.full(len(matches), "", object)
+    for broadcast, rows in matches.groupby("broadcast").indices.items():
+        subtitles[rows] = np.append(subtitles_of(str(broadcast)).to_numpy(), "")[matches["cue"].to_numpy()[rows]]
+    mined = matches.assign(start=matches["first"] / FPS, end=matches["stop"] / FPS, subtitle=subtitles)
+    return mined.astype({"subtitle": str}).sort_values(["word", "broadcast", "start", "cue"], ignore_index=True)
+
+
 def build_lexicon(
     vocabulary: pd.DataFrame,
-    mentions: pd.DataFrame,
-    matches: pd.DataFrame,
+    mined: pd.DataFrame,
     classifiers: pd.DataFrame,
-    subtitles_of: Callable[[str], pd.Series],
+    decisions: dict[str, list[Decision]],
     min_mentions: int,
 ) -> Lexicon:
-    matches = _doubt_borrowed(matches, mentions).round({"confidence": 3})
-    instances = matches.assign(start=matches["first"] / FPS, end=matches["stop"] / FPS, subtitle="")
-    for broadcast, own in instances.groupby("broadcast"):
-        instances.loc[own.index, "subtitle"] = subtitles_of(str(broadcast)).to_numpy()[own["cue"]]
-    instances = instances.sort_values(["word", "confidence", "broadcast", "start"], ascending=[True, False, True, True])
-
+    instances = apply_reviews(mined, decisions)
+    instances = instances[instances["review"] != REJECTED]
+    lenders = mined.dropna(subset="lender").groupby("word")["lender"].unique()
     groups, links, rows = dict(list(instances.groupby("word"))), link_words(classifiers, instances), []
     for word, forms, count in vocabulary[["word", "forms", "mentions"]].itertuples(index=False):
         own = groups.get(word, instances[:0])
-        status, linked = _status(count, own, min_mentions), ", ".join(links.get(word, []))
+        status, linked = _status(count, own, lenders.get(word, []), min_mentions), links.get(word, [])
         rows.append((word, count, len(own), own["variant"].nunique(), *status, linked, ", ".join(forms)))
     words = pd.DataFrame(rows, columns=tables.WORDS.names)
     return Lexicon(instances[tables.INSTANCES.names].reset_index(drop=True), words)
@@ -61,7 +72,9 @@ def _doubt_borrowed(matches: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFra
     return matches.assign(lender=lender, confidence=matches["confidence"] / (1 + lender.notna()))
 
 
-def _status(mentions: int, instances: pd.DataFrame, min_mentions: int) -> tuple[str, str]:
+def _status(mentions: int, instances: pd.DataFrame, lenders: Iterable[str], min_mentions: int) -> tuple[str, str]:
+    if accepted := int((instances["review"] == ACCEPTED).sum()):
+        return FOUND, f"{accepted:,} of {counted(len(instances), 'instance')} accepted in review"
     if mentions < min_mentions:
         return TOO_FEW, f"{counted(mentions, 'mention')}, and at least {min_mentions} are needed"
     if instances["confidence"].sum() < 1:  # not even one is expected to be right
@@ -73,6 +86,6 @@ def _status(mentions: int, instances: pd.DataFrame, min_mentions: int) -> tuple[
     proofs = len(sure) - (sure["subtitle"].duplicated() & (sure["subtitle"].str.count(" ") >= 3)).sum()
     if proofs < SURE_INSTANCES <= len(sure):
         reason += ", but in repeats of the same subtitles"
-    for lender in instances["lender"].dropna().unique():
+    for lender in lenders:
         reason += f"; it is mostly mentioned beside “{lender}”, so a sign may be that word's, or the pair's"
     return FOUND if proofs >= SURE_INSTANCES else UNCERTAIN, reason

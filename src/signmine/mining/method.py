@@ -57,8 +57,10 @@ class Method(Protocol):
 
     def embed(self, recording: Recording, language: str) -> Windows: ...
 
-    def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
-        """One word's mentions → its rows of `tables.BAGS`."""
+    def bags(
+        self, mentions: pd.DataFrame, reviews: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource
+    ) -> pd.DataFrame:
+        """One word's mentions and reviews → its rows of `tables.BAGS`."""
 
     def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
         """→ its rows of `tables.CANDIDATES`."""

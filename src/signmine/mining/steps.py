@@ -15,9 +15,15 @@ log = logging.getLogger(__name__)
 
 
 def make_bags(
-    model: Method, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource
+    model: Method,
+    mentions: pd.DataFrame,
+    reviews: pd.DataFrame,
+    cues: Mapping[str, pd.DataFrame],
+    windows: WindowSource,
 ) -> pd.DataFrame:
-    return _joined(((word, model.bags(own, cues, windows)) for word, own in _each("Bags", mentions)), tables.BAGS)
+    reviewed, none = dict(list(reviews.groupby("word"))), reviews[:0]
+    parts = ((word, model.bags(own, reviewed.get(word, none), cues, windows)) for word, own in _each("Bags", mentions))
+    return _joined(parts, tables.BAGS)
 
 
 def find_candidates(model: Method, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:

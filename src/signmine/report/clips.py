@@ -1,77 +1,77 @@
-"""Cut short clips, cropped to the signer. A broadcast without a video gets a drawn skeleton."""
+"""Cut the report's clips. Each is a script that holds its skeleton and, if the broadcast has a video, an MP4."""
 
-import hashlib
-from collections.abc import Iterable
-from contextlib import nullcontext
+import base64
+import json
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from signmine.report.skeleton import BACKDROP, draw_skeleton
-from signmine.signals import FPS, Body, Joints, seen
+from signmine.report.selection import SURROUNDINGS
+from signmine.signals import FPS, Joints
 from signmine.tables import replacing
-from signmine.vision.regions import UP, Region
-from signmine.vision.video import Video, open_video, write_video
+from signmine.vision.excerpts import Crop, Excerpt, crop_signer, film
+from signmine.vision.picture import Picture
+from signmine.vision.skeleton import strokes
+from signmine.vision.video import open_video, write_video
 
 SIDE = 256  # pixels
-CONTEXT = 4  # frames before and after the instance, so that the eye can catch its start
-BODY_SPAN, BODY_DROP = 2.9, 0.5  # shoulder widths: the crop's side, and its middle below the nose
-FACE_SPAN = 1.6  # face heights
+STILL_WIDTH = 640
+UNITS, UNSEEN = 1024, -32768  # of a skeleton's points: a clip's side, and one that was not seen
 
 
 def cut_clips(
-    folder: Path, spans: list[tuple[float, float]], joints: Joints, video_path: Path | None, identity: str
-) -> list[str]:
-    """For each span in seconds, in order of time, the stem of its `.mp4` and `.jpg`. Other clips are removed.
-
-    A stem stands for the joints and the `identity` of all else that a clip is made from, so a clip that is there
-    already is not cut again.
-    """
-    names = []
-    with open_video(video_path) if video_path else nullcontext() as video:
-        for start, end in spans:
-            first, stop = max(round(start * FPS) - CONTEXT, 0), min(round(end * FPS) + CONTEXT, len(joints))
-            own = joints[first:stop]
-            origin = hashlib.sha256(identity.encode() + b"".join(part.tobytes() for part in vars(own).values()))
-            names.append(f"{first}-{stop}-{origin.hexdigest()[:8]}")
-            if not all((folder / f"{names[-1]}{suffix}").exists() for suffix in (".mp4", ".jpg")):
-                _write(folder / names[-1], list(_filmed(video, first, own) if video else _drawn(own)))
-    for path in folder.glob("*"):
-        if path.suffix in (".mp4", ".jpg") and path.is_file() and path.stem not in names:
-            path.unlink()
-    return names
+    clips: dict[Path, tuple[int, int]], read_joints: Callable[[int, int], Joints], video_path: Path | None
+) -> None:
+    """For each stem, those frames of one broadcast. The script is written last, and shows that a clip is there."""
+    wanted = {stem: span for stem, span in clips.items() if not _is_cut(stem, bool(video_path))}
+    if not video_path:
+        for stem, span in wanted.items():
+            joints = read_joints(*span)
+            _write_skeleton(stem, joints, _crop(joints, span[0], None))
+    elif wanted:
+        with open_video(video_path) as video:
+            size = video.width, video.height
+            stems = {Excerpt(*span, _crop(read_joints(*span), span[0], size), SIDE): s for s, span in wanted.items()}
+            for excerpt, pictures in film(video, stems):
+                with replacing(stems[excerpt].with_suffix(".mp4")) as scratch:
+                    write_video(scratch, pictures, quality=26, speed="superfast")
+                _write_skeleton(stems[excerpt], read_joints(excerpt.first, excerpt.stop), excerpt.crop)
 
 
-def frame_signer(joints: Joints) -> Region:
-    """One upright square for the whole stretch, around the signing space or else the face."""
-    if (framed := np.isfinite(joints.shoulder_width()) & seen(joints.body[:, Body.NOSE])).any():
-        width, nose = np.median(joints.shoulder_width()[framed]), np.median(joints.body[framed, Body.NOSE], axis=0)
-        return Region(nose - BODY_DROP * width * UP, BODY_SPAN * width * UP)
-    low, high = np.nanmin(joints.face, axis=(0, 1)), np.nanmax(joints.face, axis=(0, 1))
-    return Region((low + high) / 2, FACE_SPAN * (high - low).max() * UP)
+def cut_still(path: Path, video_path: Path, frame: int) -> None:
+    """The whole picture, for the broadcast's page."""
+    if not path.exists():
+        with open_video(video_path) as video:
+            for shown in video.frames(frame, frame + 1):
+                size = STILL_WIDTH, max(round(STILL_WIDTH * video.height / video.width), 1)
+                picture = cv2.resize(Picture(shown).rgb, size, interpolation=cv2.INTER_AREA)
+                with replacing(path) as scratch:
+                    scratch.write_bytes(cv2.imencode(".jpg", picture[..., ::-1])[1].tobytes())
 
 
-def _filmed(video: Video, first: int, joints: Joints) -> Iterable[np.ndarray]:
-    region = frame_signer(joints)
-    side = max(min(round(region.size), video.width, video.height), 1)
-    left, top = np.clip(np.round(region.centre - side / 2), 0, [video.width - side, video.height - side]).astype(int)
-    for frame in video.frames(first, first + len(joints)):
-        crop = frame.to_ndarray(format="rgb24")[top : top + side, left : left + side]
-        yield cv2.resize(crop, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+def _is_cut(stem: Path, filmed: bool) -> bool:
+    suffixes: Iterable[str] = (".js", ".mp4") if filmed else (".js",)
+    return all(stem.with_suffix(suffix).exists() for suffix in suffixes)
 
 
-def _drawn(joints: Joints) -> Iterable[np.ndarray]:
-    region = frame_signer(joints)
-    for frame in range(len(joints)):
-        picture = np.full((SIDE, SIDE, 3), BACKDROP, np.uint8)
-        draw_skeleton(picture, joints, frame, origin=region.centre - region.size / 2, scale=SIDE / region.size)
-        yield picture
+def _crop(joints: Joints, first: int, size: tuple[int, int] | None) -> Crop:
+    """The surroundings have no say: the picture may cut to another shot there."""
+    margin = SURROUNDINGS * FPS
+    return crop_signer(joints[margin if first else 0 : max(len(joints) - margin, 2 * margin)], size)
 
 
-def _write(stem: Path, pictures: list[np.ndarray]) -> None:
-    pictures = pictures or [np.full((SIDE, SIDE, 3), BACKDROP, np.uint8)]  # a pose file may outlast its video
-    with replacing(stem.with_suffix(".mp4")) as scratch:
-        write_video(scratch, pictures)
-    with replacing(stem.with_suffix(".jpg")) as scratch:
-        scratch.write_bytes(cv2.imencode(".jpg", pictures[len(pictures) // 2][..., ::-1])[1].tobytes())
+def _write_skeleton(stem: Path, joints: Joints, crop: Crop) -> None:
+    """As a script, because a page that is opened from the disk may not fetch data."""
+    lines = strokes(joints)
+    points = (np.hstack([line.points for line in lines]) - crop.origin) * UNITS / crop.side
+    packed = np.nan_to_num(points.clip(UNSEEN + 1, -UNSEEN - 1), nan=UNSEEN).astype("<i2")
+    skeleton = {
+        "strokes": [(line.points.shape[1], line.colour, line.thickness) for line in lines],
+        "units": UNITS,
+        "unseen": UNSEEN,
+        "points": base64.b64encode(packed.tobytes()).decode(),
+    }
+    with replacing(stem.with_suffix(".js")) as scratch:
+        scratch.write_text(f"document.currentScript.skeleton = {json.dumps(skeleton)};\n")

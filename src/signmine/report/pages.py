@@ -1,58 +1,141 @@
-"""Write the index and the word pages. They open from disk and use no network."""
+"""Write the report's pages. They open from disk and use no network."""
 
-import hashlib
-import os
-import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import jinja2
+import numpy as np
 import pandas as pd
 
+from signmine.lexicon.reviews import ACCEPTED, REJECTED
+from signmine.report.layout import ClipFolder, Layout
+from signmine.report.timelines import Timeline
+from signmine.signals import FPS
 from signmine.tables import replacing
 from signmine.wording import clock, counted
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("signmine.report"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters |= {"clock": clock, "counted": counted}
+Row = dict[str, Any]
 
 
-def write_pages(index: Path, folder: Path, words: pd.DataFrame, shown: pd.DataFrame, broadcasts: int) -> None:
-    """`shown` holds the instances that have clips, each word's best first, with the clip's stem in `clip`."""
-    folder.mkdir(parents=True, exist_ok=True)
-    instances_of = {word: own.to_dict("records") for word, own in shown.groupby("word")}
-    entries = [
-        row | {"page": folder / page_name(row["word"]), "shown": instances_of.get(row["word"], [])}
-        for row in words.to_dict("records")
-    ]
-    for previous, entry, following in zip([None, *entries], entries, [*entries[1:], None], strict=False):
-        _render("word.html", entry["page"], index=index, word=entry, previous=previous, following=following)
-    _render("index.html", index, words=entries, broadcasts=broadcasts)
+@dataclass
+class Lookout:
+    """What a broadcast's page shows, beside its row of `tables.BROADCASTS`."""
+
+    clips: ClipFolder
+    filmed: bool
+    size: list[int]
+    quality: Row
+    lag: np.ndarray  # rows of a time and the lag there, in seconds
+
+    def times(self, seconds: float) -> np.ndarray:
+        """Of the steps of the curves in `quality`."""
+        return np.linspace(0, seconds, len(self.quality["hands"]))
 
 
-def page_name(word: str) -> str:
-    """Safe on any file system, and different for words that differ only in case or punctuation."""
-    letters = re.sub(r"\W+", "-", word.lower()).strip("-")[:40]
-    return f"{letters or 'word'}-{hashlib.sha256(word.encode()).hexdigest()[:8]}.html"
+class Pages:
+    def __init__(self, layout: Layout, broadcasts: dict[str, Lookout]) -> None:
+        self._layout, self._broadcasts = layout, broadcasts
+        self._templates = jinja2.Environment(
+            loader=jinja2.PackageLoader("signmine.report"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters |= {"clock": clock, "counted": counted, "curve": _curve}
+        pages = {name: self._url(layout.broadcast_page(name)) for name in broadcasts}
+        self._templates.globals |= {"FPS": FPS, "broadcast_url": pages}
+        self._used: set[Path] = set()
+
+    def write_words(
+        self, words: pd.DataFrame, instances: pd.DataFrame, shown: pd.DataFrame, timelines: Iterable[Timeline]
+    ) -> list[Row]:
+        """Returns the index's entries."""
+        cards, mentions = defaultdict(list), defaultdict(list)
+        for row in shown.to_dict("records"):
+            cards[row["word"]].append(row | {"clip": self._clip(row)})
+        for timeline in timelines:
+            mentions[timeline.word].append(timeline)
+        kept = instances[instances["review"] != REJECTED]
+        variants = kept.groupby(["word", "variant"])["gloss"].agg(["first", "size"])
+        described = defaultdict(list)
+        for (word, number), (gloss, count) in zip(variants.index, variants.to_numpy().tolist(), strict=True):
+            described[word].append({"number": number, "gloss": gloss, "instances": count})
+        counts = pd.DataFrame(
+            {
+                "broadcasts": kept.groupby("word")["broadcast"].nunique(),
+                "confidence": kept.groupby("word")["confidence"].mean().round(2),
+                "reviewed": instances["review"].isin([ACCEPTED, REJECTED]).groupby(instances["word"]).sum(),
+            }
+        )
+        table = words.join(counts.reindex(words["word"]).fillna(0).astype({"broadcasts": int}), on="word")
+        rows = [row | {"url": self._url(self._layout.word_page(row["word"]))} for row in table.to_dict("records")]
+        urls = {row["word"]: row["url"] for row in rows}
+        for previous, row, following in zip([None, *rows], rows, [*rows[1:], None], strict=False):
+            word = row["word"]
+            parts = {"cards": cards[word], "variants": described[word], "timelines": mentions[word], "word_url": urls}
+            self._render("word.html", self._layout.word_page(word), word=row, near=(previous, following), **parts)
+        return [_entry(row, cards[row["word"]], described[row["word"]]) for row in rows]
+
+    def write_broadcasts(self, table: pd.DataFrame) -> None:
+        rows = table.to_dict("records")
+        for row in rows:
+            own = self._broadcasts[row["broadcast"]]
+            self._used.add(own.clips.still)
+            still = own.clips.still.exists() and self._url(own.clips.still)
+            self._render("broadcast.html", self._layout.broadcast_page(row["broadcast"]), row=row, own=own, still=still)
+        self._render("broadcasts.html", self._layout.root / "broadcasts.html", broadcasts=rows)
+
+    def write_index(self, entries: list[Row], broadcasts: pd.DataFrame, warnings: list[str]) -> None:
+        """Last, as it stands for the whole report. Pages and clips that nothing links to are removed."""
+        assets = self._layout.root / "assets"
+        shutil.rmtree(assets, ignore_errors=True)
+        assets.mkdir(parents=True)
+        for path in Path(__file__).with_name("assets").iterdir():
+            shutil.copyfile(path, assets / path.name)
+        for pattern in ("words/*", "broadcasts/*", "clips/*/*"):
+            for path in set(self._layout.root.glob(pattern)) - self._used:
+                path.unlink()
+        for folder in self._layout.root.glob("clips/*/"):
+            if not any(folder.iterdir()):
+                folder.rmdir()
+        rows = broadcasts.to_dict("records")
+        self._render("index.html", self._layout.root / "index.html", words=entries, broadcasts=rows, warnings=warnings)
+
+    def _clip(self, row: Row) -> Row:
+        own = self._broadcasts[row["broadcast"]]
+        stem = own.clips.stem(row["first"], row["stop"])
+        self._used |= {stem.with_suffix(".js"), stem.with_suffix(".mp4")}
+        times = {"first": row["first"] / FPS, "stop": row["stop"] / FPS, "start": row["start"], "end": row["end"]}
+        return {"stem": self._url(stem), "filmed": own.filmed, **times}
+
+    def _url(self, path: Path) -> str:
+        return quote(path.relative_to(self._layout.root).as_posix())
+
+    def _render(self, template: str, path: Path, **values: object) -> None:
+        root = "" if path.parent == self._layout.root else "../"
+        self._used.add(path)
+        with replacing(path) as scratch:
+            scratch.write_text(self._templates.get_template(template).render(root=root, **values), encoding="utf-8")
 
 
-def remove_other_clips(folder: Path, kept: set[Path]) -> None:
-    """Those of broadcasts that have left the corpus."""
-    for path in sorted(folder.rglob("*"), reverse=True):
-        if path.is_file() and path.parent not in kept:
-            path.unlink()
-        elif path.is_dir() and not any(path.iterdir()):
-            path.rmdir()
+def _entry(word: Row, cards: list[Row], variants: list[Row]) -> Row:
+    typical = min((card for card in cards if card["typical"]), key=lambda card: card["variant"], default=None)
+    keys = ("word", "url", "status", "forms", "mentions", "instances", "broadcasts", "confidence", "reviewed")
+    glosses = [variant["gloss"] for variant in variants if variant["gloss"]]
+    return {key: word[key] for key in keys} | {"glosses": glosses, "clip": typical and typical["clip"]}
 
 
-def _render(template: str, path: Path, **values: object) -> None:
-    def url(target: Path) -> str:
-        return quote(Path(os.path.relpath(target, path.parent)).as_posix())
-
-    with replacing(path) as scratch:
-        scratch.write_text(_TEMPLATES.get_template(template).render(url=url, **values), encoding="utf-8")
+def _curve(heights: Iterable[float], places: Iterable[float], bottom: float, scale: float) -> str:
+    """An SVG path, which breaks off where a height is NaN."""
+    steps, pen = [], "M"
+    for height, place in zip(heights, places, strict=False):
+        if height == height:
+            steps.append(f"{pen}{place:g} {bottom - scale * height:.0f}")
+        pen = "L" if height == height else "M"
+    return "".join(steps)

@@ -33,7 +33,7 @@ def plan_words(
 
 def remarks(cues: Mapping[str, pd.DataFrame], words: pd.DataFrame, listed: bool, language: str) -> list[str]:
     """What a user should know of the plan."""
-    lines = [f"{name} repeats {first}, so it adds no evidence" for name, first in find_repeats(cues).items()]
+    lines = [f"{name} repeats {first}, so it adds no evidence" for name, first in find_repeats(cues.items()).items()]
     if absent := words.loc[words["mentions"] == 0, "word"].tolist():
         lines.append(f"the subtitles never mention {some(absent)}")
     if not listed and not stop_words(language):

@@ -24,14 +24,15 @@ def _of(component: str, points: list) -> Points:
 _OPENPOSE_BODY = ["Nose", "LShoulder", "RShoulder", "LElbow", "RElbow", "LWrist", "RWrist"]
 _OPENPOSE_FACE = [36, 45, 48, 54, 62, 66, None, 8, 1, 15]  # among its 70, which have no forehead
 
+HOLISTIC = Layout(
+    _of("POSE_LANDMARKS", [point.name for point in Body]),
+    (_of("LEFT_HAND_LANDMARKS", HAND_NAMES), _of("RIGHT_HAND_LANDMARKS", HAND_NAMES)),
+    _of("FACE_LANDMARKS", [str(index) for index in MESH_INDEX]),
+    in_view=0.5,
+    hand_seen=0.0,
+)
 LAYOUTS = [
-    Layout(
-        _of("POSE_LANDMARKS", [point.name for point in Body]),
-        (_of("LEFT_HAND_LANDMARKS", HAND_NAMES), _of("RIGHT_HAND_LANDMARKS", HAND_NAMES)),
-        _of("FACE_LANDMARKS", [str(index) for index in MESH_INDEX]),
-        in_view=0.5,
-        hand_seen=0.0,
-    ),
+    HOLISTIC,
     Layout(
         _of("pose_keypoints_2d", _OPENPOSE_BODY),
         (_of("hand_left_keypoints_2d", [*range(21)]), _of("hand_right_keypoints_2d", [*range(21)])),

@@ -16,6 +16,7 @@ class Extent:
     seconds: float = 0.0
     origin: float = 0.0  # the first frame's time on the video file's own clock
     timecode: str | None = None  # of the first frame
+    size: tuple[int, int] = (0, 0)  # of the picture, in the joints' pixels
     faults: list[str] = field(default_factory=list)
 
     @property
@@ -30,11 +31,14 @@ def measure(video: Path | None, pose: Path | None) -> Extent:
         from signmine.vision.video import open_video  # slow to import, and most jobs never measure
 
         with open_video(video) as opened:
-            extent = Extent(opened.seconds(), opened.origin, opened.timecode, opened.jumps())
+            extent = Extent(
+                opened.seconds(), opened.origin, opened.timecode, (opened.width, opened.height), opened.jumps()
+            )
     if pose:
         from signmine.vision.posefile import PoseFile
 
-        extent.seconds = PoseFile(pose).seconds()
+        poses = PoseFile(pose)
+        extent.seconds, extent.size = poses.seconds(), extent.size if video else (poses.width, poses.height)
     return extent
 
 

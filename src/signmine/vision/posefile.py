@@ -1,18 +1,22 @@
-"""Read joints from a `.pose` file of MediaPipe Holistic's or OpenPose's points, which stands in for tracking."""
+"""Read joints from a `.pose` file of MediaPipe Holistic's or OpenPose's points, and write them as Holistic's."""
 
 import math
 import struct
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pose_format import Pose
+from pose_format.numpy import NumPyPoseBody
 from pose_format.pose_body import EmptyPoseBody
+from pose_format.pose_header import PoseHeader, PoseHeaderComponent, PoseHeaderDimensions
 
 from signmine.errors import InputError
 from signmine.media import check_length
-from signmine.signals import FPS, Joints, missing
-from signmine.vision.layouts import LAYOUTS, Points
+from signmine.signals import FINGERS, FPS, Joints, missing
+from signmine.vision.layouts import HOLISTIC, LAYOUTS, Points
+from signmine.vision.skeleton import ARMS, HAND_COLOURS, LIPS, TRUNK
 
 FEWEST_PIXELS = 3  # between the shoulders
 FLAT_HAND = 0.02  # depth over width; a hand flatter than this has its depth as a share of the picture's width
@@ -22,7 +26,7 @@ class PoseFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         outline = self._read(pose_body=EmptyPoseBody)
-        self._header, self._fps, self._length = outline.header, float(outline.body.fps), len(outline.body.data)
+        self._header, self.fps, self._length = outline.header, float(outline.body.fps), len(outline.body.data)
         self.width, self.height = self._header.dimensions.width, self._header.dimensions.height
         names = [component.name for component in self._header.components]
         layouts = [own for own in LAYOUTS if self._has(own.hands[0] + own.hands[1] + own.face)]
@@ -31,11 +35,11 @@ class PoseFile:
         self._layout = layouts[0]
         if self._has(self._layout.hands[0] + self._layout.hands[1]) and not self._has(self._layout.body):
             raise InputError(path, "has hands but no body points, which are needed to place them on the body")
-        if not (self._length and self._fps > 0):
+        if not (self._length and self.fps > 0):
             raise InputError(path, "has no frames, or no frame rate")
 
     def seconds(self) -> float:
-        return check_length(self._path, self._length / self._fps)
+        return check_length(self._path, self._length / self.fps)
 
     def joints(self, start: int = 0, stop: int | None = None) -> Joints:
         """Of the person whose hands show most, at each frame from `start` up to `stop`, or to the end of the file."""
@@ -43,7 +47,7 @@ class PoseFile:
         ticks = np.arange(start, min(end, stop or end))
         if not len(ticks):
             return Joints.unseen(0)
-        rows = np.minimum(np.round(ticks * self._fps / FPS).astype(int), self._length - 1)
+        rows = np.minimum(np.round(ticks * self.fps / FPS).astype(int), self._length - 1)
         body = self._read(start_frame=int(rows[0]), end_frame=int(rows[-1]) + 1).body
         if not body.data.shape[1]:
             return Joints.unseen(len(ticks))
@@ -108,3 +112,21 @@ class PoseFile:
             raise InputError(
                 self._path, "can't be read as a .pose file: it is cut off, or in another format"
             ) from error
+
+
+def write_pose(path: Path, joints: Joints, size: tuple[int, int]) -> None:
+    """The points that signmine keeps, under Holistic's names. As in current files, depth is a share of the width."""
+    width, components, parts = size[0] or 1, [], []
+    described: list[tuple[Points, np.ndarray, Any, tuple[int, int, int]]] = [
+        (HOLISTIC.body, joints.body, [ARMS], TRUNK),
+        (HOLISTIC.face, joints.face, [LIPS], TRUNK),
+        *((HOLISTIC.hands[side], joints.hands[:, side], FINGERS, own) for side, own in HAND_COLOURS.items()),
+    ]
+    for names, points, lines, colour in described:
+        labels, limbs = [own for own in names if own], [limb for line in lines for limb in pairwise(map(int, line))]
+        components.append(PoseHeaderComponent(labels[0][0], [own for _, own in labels], limbs, [colour], "XYZC"))
+        parts.append(np.pad(points, ((0, 0), (0, 0), (0, 3 - points.shape[2]))) / [1, 1, width])
+    points = np.hstack(parts)[:, None].astype(np.float32)
+    body = NumPyPoseBody(FPS, np.nan_to_num(points), np.isfinite(points[..., 0]).astype(np.float32))
+    with path.open("wb") as file:
+        Pose(PoseHeader(0.2, PoseHeaderDimensions(*size), components), body).write(file)

@@ -28,6 +28,10 @@ class Stint:
     shoulder_width: np.ndarray
     movement: np.ndarray  # in each of its seconds
 
+    @property
+    def box(self) -> Box:
+        return _box(np.tile(self.nose, 2) + SIGNING_SPACE * self.shoulder_width)
+
 
 def movement(samples: Joints) -> float:
     """Shoulder widths a second that the livelier hand's points travel. An unseen hand does not move."""
@@ -49,15 +53,20 @@ def find_stints(joints: Joints, first_frame: int = 0) -> list[Stint]:
     return stints
 
 
-def bystanders(stints: list[Stint]) -> list[Stint]:
-    """The stints at places where hands move far less than the signer's, or where no one stays for long."""
+def gather_places(stints: list[Stint]) -> list[list[Stint]]:
+    """The stints at each place, the longest first."""
     places: list[list[Stint]] = []
     for stint in sorted(stints, key=lambda stint: stint.first - stint.stop):
         near = (p for p in places if _same_place(p[0].nose, p[0].shoulder_width, stint.nose, stint.shoulder_width))
         if (place := next(near, None)) is None:
             places.append(place := [])
         place.append(stint)
-    if not places:
+    return places
+
+
+def bystanders(stints: list[Stint]) -> list[Stint]:
+    """The stints at places where hands move far less than the signer's, or where no one stays for long."""
+    if not (places := gather_places(stints)):
         return []
     seconds = [np.concatenate([stint.movement for stint in place]) for place in places]
     lengths = np.array([len(own) for own in seconds])
@@ -69,14 +78,25 @@ def bystanders(stints: list[Stint]) -> list[Stint]:
 
 def signer_boxes(joints: Joints) -> list[Box | None]:
     """For each frame, a box that holds still through a stint of the signer, or around a face that has no body."""
-    boxes = np.full((len(joints), 4), np.nan)
+    face = face_box(joints)
+    boxes = [face if shown else None for shown in seen(joints.face)]
     for stint in find_stints(joints):
-        boxes[stint.first : stint.stop] = np.tile(stint.nose, 2) + SIGNING_SPACE * stint.shoulder_width
-    if not seen(joints.body).any() and seen(joints.face).any():
-        margin = FACE_SPACE * np.nanmedian(np.ptp(joints.face[..., 1], axis=1))
-        low, high = np.nanmin(joints.face, axis=(0, 1)), np.nanmax(joints.face, axis=(0, 1))
-        boxes[seen(joints.face)] = [*(low - margin), *(high + margin)]
-    return [None if np.isnan(box[0]) else tuple(box.clip(0).round().astype(int)) for box in boxes]
+        boxes[stint.first : stint.stop] = [stint.box] * (stint.stop - stint.first)
+    return boxes
+
+
+def face_box(joints: Joints) -> Box | None:
+    """Around a face that has no body."""
+    if seen(joints.body).any() or not seen(joints.face).any():
+        return None
+    face = joints.face[seen(joints.face)]
+    margin = FACE_SPACE * np.median(np.nanmax(face[..., 1], 1) - np.nanmin(face[..., 1], 1))
+    return _box(np.append(np.nanmin(face, axis=(0, 1)) - margin, np.nanmax(face, axis=(0, 1)) + margin))
+
+
+def _box(edges: np.ndarray) -> Box:
+    left, top, right, bottom = edges.clip(0).round().astype(int).tolist()
+    return left, top, right, bottom
 
 
 def _speeds(samples: Joints) -> np.ndarray:

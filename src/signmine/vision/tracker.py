@@ -1,6 +1,5 @@
 """One piece of a video or `.pose` file → joints and mouth."""
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +16,6 @@ from signmine.vision.video import open_video
 
 cv2.setNumThreads(1)  # a piece is a job for one core
 
-log = logging.getLogger(__name__)
-
 Patches = dict[int, np.ndarray]  # mouth patches, by frame of the piece
 
 
@@ -32,9 +29,14 @@ class Tracker:
     bf16: bool = True
 
     def track(
-        self, path: Path, start: int, stop: int | None, progress: Callable[[int, int], None] = lambda done, total: None
+        self,
+        path: Path,
+        start: int,
+        stop: int | None,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+        warn: Callable[[str], None] = lambda text: None,
     ) -> tuple[Joints, Patches]:
-        """Frames `start` up to `stop`, or to the end. `progress` is told the frames done and in all."""
+        """Frames `start` up to `stop` or the end. `progress` is told the frames done and in all, `warn` any damage."""
         # Imported here so that pose files are read without loading OpenVINO.
         from signmine.vision.networks import Networks
         from signmine.vision.signer import follow_face, follow_signer
@@ -52,7 +54,7 @@ class Tracker:
                 done += len(block)
                 progress(done, total)
             for fault in video.losses() if start else video.jumps() + video.losses():
-                log.warning("warning: %s: %s", path, fault)
+                warn(fault)
         return Joints.join(parts), patches
 
 

@@ -7,6 +7,7 @@ from math import inf
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 from av.container import InputContainer
 
@@ -112,13 +113,18 @@ def open_video(path: Path) -> Iterator[Video]:
         yield Video(path, container)
 
 
-def write_video(path: Path, pictures: Iterable[np.ndarray], comment: str = "") -> None:
-    """RGB pictures → an H.264 MP4 that browsers play."""
+def write_video(
+    path: Path, pictures: Iterable[np.ndarray], comment: str = "", quality: int = 22, speed: str = "veryfast"
+) -> None:
+    """RGB pictures with even sides → an H.264 MP4 that browsers play. A lower `quality` is better."""
     with av.open(str(path.absolute()), "w", format="mp4") as container:
         container.metadata["comment"] = comment
-        stream = container.add_stream("libx264", rate=FPS, options={"crf": "22", "preset": "veryfast", "threads": "1"})
+        stream = container.add_stream(
+            "libx264", rate=FPS, options={"crf": str(quality), "preset": speed, "threads": "1"}
+        )
         for number, picture in enumerate(pictures):
             if not number:
                 stream.height, stream.width = picture.shape[:2]
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+            planes: np.ndarray = cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420)  # far faster than by FFmpeg
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())

@@ -21,6 +21,11 @@ class Background:
     positions: np.ndarray
     vectors: np.ndarray
 
+    def extended(self, positions: np.ndarray, vectors: np.ndarray) -> "Background":
+        if not len(positions):
+            return self
+        return Background(np.append(self.positions, positions), np.vstack([self.vectors, vectors]))
+
     def normalisers(self, prototypes: np.ndarray) -> np.ndarray:
         """The denominators of prototypes (…, dimensions)."""
         flat = prototypes.reshape(-1, prototypes.shape[-1])

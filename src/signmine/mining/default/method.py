@@ -9,6 +9,7 @@ import pandas as pd
 
 from signmine.mining.bags import Bags, WindowSource, spread
 from signmine.mining.default.alignment import align
+from signmine.mining.default.anchors import Reviewed, with_reviews
 from signmine.mining.default.choice import choose
 from signmine.mining.default.compounds import joined_spans
 from signmine.mining.default.confidence import comparable
@@ -44,7 +45,9 @@ class Default:
         windows, _ = align(recording.name, windows, mouthed, tokens, model.prototypes, model.background, model.timing)
         return replace(windows, vectors=windows.vectors.astype(np.float16))
 
-    def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
+    def bags(
+        self, mentions: pd.DataFrame, reviews: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource
+    ) -> pd.DataFrame:
         """A bag is its tokens' priors; `first` and `stop` say how far they reach. `search` draws the negative bag."""
         stretches = []
         for broadcast, token, count in _mentions(mentions):
@@ -52,29 +55,39 @@ class Default:
             frames = own.frames[own.reach[token : token + count, 0].min() : own.reach[token : token + count, 1].max()]
             stretches.append((frames[0], frames[-1] + 1) if len(frames) else (0, 0))
         first, stop = np.array(stretches).T
-        return mentions.assign(bag=np.arange(len(mentions)), positive=True, first=first, stop=stop)
+        bags = mentions.assign(positive=True, first=first, stop=stop)
+        bags = with_reviews(bags, reviews, windows, self.corpus.embedding.transition)
+        return bags.assign(bag=np.arange(len(bags)))
 
     def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
-        bags, model = bags[bags["stop"] > bags["first"]], self.corpus
-        if len(bags) < 2:
+        model, reviews, bags = self.corpus, bags[bags["tokens"] == 0], bags[bags["tokens"] > 0]
+        anchors, bags = reviews[reviews["positive"]], bags[bags["stop"] > bags["first"]]
+        if len(bags) + len(anchors) < 2:
             return pd.DataFrame()
-        contexts = np.array([windows(broadcast).contexts[token] for broadcast, token, _ in _mentions(bags)])
+        reviewed = Reviewed.of(reviews, windows, model.embedding.transition)
+        chosen = spread(len(anchors), SEARCHED_BAGS)
+        contexts = np.array([windows(broadcast).contexts[token] for broadcast, token, _ in _mentions(bags)], int)
         first = np.flatnonzero(first_tellings(contexts))
         searched = np.isin(np.arange(len(bags)), first[spread(len(first), SEARCHED_BAGS)])
-        problem = Problem.gather(_mentions(bags[searched]), windows)
-        negatives = problem.negatives(windows, model.background)
+        problem = Problem.gather(
+            _mentions(bags[searched]), windows, reviewed.barred, [reviewed.anchors[i] for i in chosen]
+        )
+        negatives = problem.negatives(windows, model.background.extended(**vars(reviewed.rejected)))
         if not (finding := search(problem, negatives)):
             return pd.DataFrame()
-        parts = [self._candidates(bags[searched], problem, finding.posterior)]
+        parts = [self._candidates(pd.concat([bags[searched], anchors.iloc[chosen]]), problem, finding.posterior)]
         for _, rest in bags[~searched].groupby(np.arange((~searched).sum()) // BAGS_AT_A_TIME):
-            if len((further := Problem.gather(_mentions(rest), windows)).bags):
+            if len((further := Problem.gather(_mentions(rest), windows, reviewed.barred)).bags):
                 parts.append(self._candidates(rest, further, finding.apply(further, negatives)))
-        return pd.concat(parts).assign(belief=model.chance.belief(comparable(finding.evidence, len(problem.bags))))
+        belief = model.chance.belief(comparable(finding.evidence, len(problem.bags)))
+        return pd.concat(parts).assign(belief=reviewed.belief(belief))
 
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return choose(candidates, Bags.of_candidates(candidates, windows), self.corpus.background)
+        rejected = Reviewed.of(bags[~bags["positive"]], windows, self.corpus.embedding.transition).rejected
+        background = self.corpus.background.extended(**vars(rejected))
+        return choose(candidates, Bags.of_candidates(candidates, windows), background)
 
     def _candidates(self, table: pd.DataFrame, problem: Problem, posterior: np.ndarray) -> pd.DataFrame:
         embedding, spans, variants = self.corpus.embedding, problem.bags.spans.copy(), posterior.argmax(0)

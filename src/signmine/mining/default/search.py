@@ -6,7 +6,7 @@ Then a further variant is sought among what is left, for as long as one pays its
 judged by prototypes that have no part in it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,6 +14,7 @@ import numpy as np
 from scipy.special import softmax
 
 from signmine.mining.bags import Bags, WindowSource, unroll
+from signmine.mining.default.anchors import Stretch
 from signmine.mining.default.likelihood import SIGNED, Background, affinity, draw, prototypes_of
 from signmine.mining.whitening import unit
 from signmine.signals import FPS
@@ -39,8 +40,17 @@ class Problem:
     broadcasts: np.ndarray  # for each bag
 
     @classmethod
-    def gather(cls, mentions: Iterable[tuple[str, int, int]], source: WindowSource) -> Self:
-        """A mention is a broadcast, a token and a number of tokens. A phrase may be where any of its tokens may be."""
+    def gather(
+        cls,
+        mentions: Iterable[tuple[str, int, int]],
+        source: WindowSource,
+        barred: Mapping[str, np.ndarray] | None = None,
+        anchors: Iterable[Stretch] = (),
+    ) -> Self:
+        """A mention is a broadcast, a token and a number of tokens. A phrase may be where any of its tokens may be.
+
+        The anchors' bags come after the mentions', which are kept off the `barred` windows.
+        """
         broadcasts, rows, priors, unseen = [], [], [], []
         for broadcast, token, count in mentions:
             windows = source(broadcast)
@@ -54,10 +64,17 @@ class Problem:
                 most = max(windows.priors[begin : begin + stop - first].sum() for first, stop, begin in reach)
                 prior *= most / max(prior.sum(), 1e-9)
             worthwhile = np.flatnonzero(prior > LEAST_PRIOR)
+            if barred and broadcast in barred:
+                worthwhile = worthwhile[~np.isin(lowest + worthwhile, barred[broadcast])]
             broadcasts.append(broadcast)
             rows.append(lowest + worthwhile)
             priors.append(prior[worthwhile])
             unseen.append(windows.unseen[token : token + count].mean())
+        for broadcast, own_rows, prior in anchors:
+            broadcasts.append(broadcast)
+            rows.append(own_rows)
+            priors.append(prior)
+            unseen.append(0)
         bags = Bags.gather(broadcasts, rows, source)
         return cls(
             bags, np.concatenate(priors), np.array(unseen, np.float32)[bags.kept], np.array(broadcasts)[bags.kept]
@@ -78,7 +95,7 @@ class Problem:
             near = np.unique(unroll(first, stop)[1])
             rows.append(near[draw(windows.weights[near], each * len(frames))])
         around = Bags.gather(names, rows, source)
-        return Background(np.append(corpus.positions, around.positions), np.vstack([corpus.vectors, around.vectors]))
+        return corpus.extended(around.positions, around.vectors)
 
     def by_bag(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, self.bags.starts, axis=-1)

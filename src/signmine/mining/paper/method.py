@@ -49,7 +49,9 @@ class Paper:
         vectors = [unit(self.whitening(describe(places, recording.mouth.sift, chunk))).astype("f2") for chunk in chunks]
         return Windows(frames, frames[:, None] + [OFFSETS.start, OFFSETS.stop], np.concatenate(vectors))
 
-    def bags(self, mentions: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource) -> pd.DataFrame:
+    def bags(
+        self, mentions: pd.DataFrame, reviews: pd.DataFrame, cues: Mapping[str, pd.DataFrame], windows: WindowSource
+    ) -> pd.DataFrame:
         """From the start of the previous cue to the end of the next (section 4.1). Negative ones lack the word."""
         positives, negatives = [], []
         for broadcast, table in cues.items():

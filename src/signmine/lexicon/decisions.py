@@ -1,0 +1,102 @@
+"""The file of reviews: a line of JSON for each decision, only ever added to. docs/review.md gives its format."""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock
+
+from signmine.errors import InputError
+
+FORMAT = "reviews/1"
+ACCEPT, REJECT, CLEAR, TRIM, MOVE, NAME, UNDO = "accept", "reject", "clear", "trim", "move", "name", "undo"
+NEEDS = {ACCEPT: "at", REJECT: "at", CLEAR: "at", TRIM: "at to", MOVE: "at", NAME: "like", UNDO: "undoes"}
+LONGEST = 10  # seconds of one sign
+
+Place = tuple[str, float, float]  # broadcast, start and end
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Variants are numbered afresh by each run, so one is known by the places of its instances."""
+
+    id: str
+    word: str
+    action: str
+    time: str = ""
+    at: Place | None = None  # the instance
+    subtitle: str = ""  # its cue
+    to: Place | None = None  # what it is trimmed to
+    like: list[Place] = field(default_factory=list)  # the variant to move it to or to name; empty for a new one
+    gloss: str = ""
+    undoes: str = ""  # an id
+
+    @classmethod
+    def of(cls, fields: Any) -> Self:
+        """From JSON that may hold anything. Raises ValueError."""
+        try:
+            places = {key: _place(fields[key]) for key in ("at", "to") if key in fields}
+            decision = cls(**fields | places | {"like": [_place(place) for place in fields.get("like", [])]})
+        except (TypeError, AttributeError, OverflowError) as error:
+            raise ValueError("it does not have the fields of a decision") from error
+        texts = [fields[key] for key in fields.keys() - {"at", "to", "like"}]
+        if not all(isinstance(text, str) for text in texts) or decision.action not in NEEDS:
+            raise ValueError(f"its texts must be strings, and its action one of {', '.join(NEEDS)}")
+        if lacking := [key for key in ["id", "word", *NEEDS[decision.action].split()] if not fields.get(key)]:
+            raise ValueError(f"it lacks {lacking[0]!r}")
+        decision.line()  # half of a surrogate pair can't be written
+        return decision
+
+    def line(self) -> bytes:
+        fields = {"format": FORMAT} | {key: value for key, value in asdict(self).items() if value}
+        return json.dumps(fields, ensure_ascii=False).encode() + b"\n"
+
+
+def read_decisions(path: Path | str) -> list[Decision]:
+    """Those that stand, in the order in which they were made."""
+    path, decisions = Path(path), {}
+    for number, line in enumerate(_whole(path.read_bytes()).split(b"\n") if path.exists() else [], 1):
+        if line.strip():
+            try:
+                fields = json.loads(line)
+                if (found := fields.pop("format", "none") if isinstance(fields, dict) else "none") != FORMAT:
+                    raise ValueError(f"its format is {found}, and this version of signmine reads {FORMAT}")
+                decision = Decision.of(fields)
+            except ValueError as error:
+                raise InputError(path, f"line {number} can't be read: {error}") from error
+            decisions[decision.id] = decision  # a page may send one twice, and people may join their files
+    undone = {decision.undoes for decision in decisions.values()}
+    return [decision for decision in decisions.values() if decision.action != UNDO and decision.id not in undone]
+
+
+def add_decisions(path: Path | str, decisions: Iterable[Decision]) -> None:
+    """They are on the disk when this returns."""
+    path = Path(path)
+    with FileLock(path.with_name(f".{path.name}.lock")), path.open("a+b") as file:
+        file.seek(0)
+        kept = _whole(file.read())
+        file.truncate(len(kept))
+        file.write(b"\n" * (kept[-1:] not in (b"", b"\n")) + b"".join(decision.line() for decision in decisions))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _whole(content: bytes) -> bytes:
+    """Without a last line that a kill or a full disk cut short. No page was told that it was saved."""
+    last = content.rpartition(b"\n")[2]
+    with suppress(ValueError):
+        json.loads(last)
+        return content
+    return content.removesuffix(last) if last.startswith(b'{"format'[: len(last)]) else content
+
+
+def _place(value: Any) -> Place:
+    broadcast, start, end = value
+    if not (isinstance(broadcast, str) and 0 <= start < end <= min(start + LONGEST, 1e6)):
+        raise ValueError(f"a place is a broadcast, a start and an end that is up to {LONGEST} s later")
+    broadcast.encode()
+    return broadcast, round(float(start), 3), round(float(end), 3)

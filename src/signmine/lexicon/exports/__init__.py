@@ -1,0 +1,33 @@
+"""Instances → the files that other tools read. A format is a function of an outbox, the sources, and all names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from signmine import tables
+from signmine.signals import FPS, Joints
+
+
+@dataclass
+class Source:
+    """A broadcast, with those of its instances that are to be exported."""
+
+    name: str
+    instances: pd.DataFrame  # rows of `tables.INSTANCES` in order of time
+    video: Path | None
+    pose: Path | None
+    size: tuple[int, int]
+    cues_path: str
+    joints_path: str
+
+    def cues(self) -> pd.DataFrame:
+        return tables.read_frame(self.cues_path, tables.CUES)
+
+    def frames(self) -> list[tuple[int, int]]:
+        """Each instance's first, and the one after its last."""
+        spans = (self.instances[["start", "end"]].to_numpy() * FPS).round().astype(int).tolist()
+        return [(first, max(stop, first + 1)) for first, stop in spans]
+
+    def joints(self, first: int, stop: int) -> Joints:
+        return tables.read_joints(self.joints_path, first, stop)

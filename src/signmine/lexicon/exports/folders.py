@@ -1,0 +1,60 @@
+"""The formats that have a folder for each word and a file for each instance: clips and poses."""
+
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+
+import pandas as pd
+
+from signmine.filenames import plain_names
+from signmine.lexicon.exports import Source
+from signmine.lexicon.exports.outbox import Outbox
+from signmine.lexicon.spreadsheet import write_csv
+from signmine.vision.excerpts import Excerpt, crop_signer, draw, film
+from signmine.vision.posefile import write_pose
+from signmine.vision.video import open_video, write_video
+
+DRAWN_SIDE = 512  # pixels; a filmed clip keeps those of its source
+
+Writer = Callable[[Outbox, Source, list[str]], None]  # is given a file's name for each instance
+
+
+def write_clips(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str]) -> None:
+    _write(outbox, sources, words, broadcasts, ".mp4", _clips)
+
+
+def write_poses(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str]) -> None:
+    _write(outbox, sources, words, broadcasts, ".pose", _poses)
+
+
+def _write(
+    outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str], suffix: str, writer: Writer
+) -> None:
+    folders, stems, listed = plain_names(words), plain_names(broadcasts), []
+    for source in sources:
+        names = [
+            f"{folders[word]}/{stems[source.name]}_{round(1000 * start)}-{round(1000 * end)}{suffix}"
+            for word, start, end in source.instances[["word", "start", "end"]].to_numpy()
+        ]
+        if names:
+            writer(outbox, source, names)
+        listed.append(source.instances.assign(file=names))
+    with outbox.file("index.csv") as path:
+        write_csv(path, pd.concat(listed).sort_values("word", kind="stable"))
+
+
+def _clips(outbox: Outbox, source: Source, names: list[str]) -> None:
+    excerpts = {}
+    for name, span in zip(names, source.frames(), strict=True):
+        crop = crop_signer(source.joints(*span), source.size if source.video else None)
+        excerpts[Excerpt(*span, crop, max(crop.side // 2 * 2, 2) if source.video else DRAWN_SIDE)] = name
+    with open_video(source.video) if source.video else nullcontext() as video:
+        drawn = ((own, list(draw(source.joints(own.first, own.stop), own))) for own in excerpts)
+        for excerpt, pictures in film(video, excerpts) if video else drawn:
+            with outbox.file(excerpts[excerpt]) as path:
+                write_video(path, pictures, quality=18)
+
+
+def _poses(outbox: Outbox, source: Source, names: list[str]) -> None:
+    for name, span in zip(names, source.frames(), strict=True):
+        with outbox.file(name) as path:
+            write_pose(path, source.joints(*span), source.size)

@@ -1,0 +1,28 @@
+// A key presses the element that has it as `data-key`, and the arrows move among those with `data-stop`.
+"use strict";
+
+/** The key of an event that is meant as a shortcut, in lower case, or else nothing. */
+function shortcut(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return "";
+  return event.key.toLowerCase();
+}
+
+/** Focuses the stop that lies this many places further on. */
+function step(places) {
+  const stops = [...document.querySelectorAll("[data-stop]")].filter((stop) => !stop.closest("details:not([open])"));
+  const here = stops.indexOf(document.activeElement.closest("[data-stop]"));
+  stops[here < 0 ? 0 : Math.min(Math.max(here + places, 0), stops.length - 1)]?.focus();
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = shortcut(event);
+  const grid = event.target.closest(".clips, .entries");
+  const row = grid && getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+  const places = { arrowleft: -1, arrowright: 1, arrowup: -row, arrowdown: row }[key];
+  const target = [...document.querySelectorAll("[data-key]")].find((element) => element.dataset.key === key);
+  if (!places && !target) return;
+  event.preventDefault();
+  if (places) step(places);
+  else if (target.matches("input")) target.focus();
+  else target.click();
+});

@@ -1,0 +1,25 @@
+"""Choose the instances that the pages show, which are the only ones that get a clip."""
+
+import numpy as np
+import pandas as pd
+
+from signmine.lexicon.entries import NO_SIGN
+from signmine.signals import FPS
+
+GUESSES = 3  # of a word with no sign found
+SURROUNDINGS = 1  # seconds; a clip has up to a second more on each side
+
+
+def choose_shown(instances: pd.DataFrame, words: pd.DataFrame, clips_per_word: int) -> pd.DataFrame:
+    """Of the rows that `apply_reviews` gives, with the frames `first` and `stop` of each one's clip.
+
+    Variants take turns, each starting with its typical instance. Reviewed instances are counted apart, so that each
+    run brings up new ones. Clips start and stop on whole seconds, so that one outlasts a trim or a new run.
+    """
+    ranked = instances.sort_values("typical", ascending=False, kind="stable")
+    ranked = ranked.assign(turn=ranked.groupby(["word", "review", "variant"]).cumcount())
+    rank = ranked.sort_values(["turn", "variant"], kind="stable").groupby(["word", "review"]).cumcount()
+    guessed = instances["word"].isin(words.loc[words["status"] == NO_SIGN, "word"]) & (instances["review"] == "")
+    shown = instances[rank.sort_index() < np.where(guessed, min(GUESSES, clips_per_word), clips_per_word)]
+    first = (np.floor(shown["start"]) - SURROUNDINGS).clip(lower=0).astype(int) * FPS
+    return shown.assign(first=first, stop=(np.ceil(shown["end"]) + SURROUNDINGS).astype(int) * FPS)
