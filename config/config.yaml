@@ -49,7 +49,8 @@ mouthing_model: null
 # Every job takes a second or two to start, so raise it only when you have more cores than this.
 batches: 8
 
-# The most instances of a word that the report shows as clips. The tables list all of them.
+# The most instances of a word that the report shows as clips. Accepted and rejected ones are counted apart.
+# The tables list all of them.
 clips_per_word: 12
 
 # The folder for MediaPipe's networks (16 MB). With null, they are fetched once into your cache folder.

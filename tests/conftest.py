@@ -1,8 +1,10 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from makers import AWKWARD_RUN, signmine, write_awkward_project
 
 from signmine.vision.models import fetch_models
 
@@ -13,6 +15,21 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def models():
     return fetch_models()
+
+
+@pytest.fixture(scope="session")
+def awkward_run(tmp_path_factory):
+    """A finished project, which tests only read."""
+    folder = tmp_path_factory.mktemp("awkward")
+    write_awkward_project(folder)
+    run = signmine(*AWKWARD_RUN, cwd=folder)
+    assert run.returncode == 0, run.stderr
+    return folder
+
+
+@pytest.fixture
+def awkward(awkward_run, tmp_path):
+    return shutil.copytree(awkward_run, tmp_path / "project")
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,10 @@
 """Small inputs, made on the spot."""
 
+import html
 import subprocess
 import sys
 from fractions import Fraction
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -20,6 +22,11 @@ from signmine.mining.windows import Windows
 from signmine.signals import SIFT_SIZE, Body, Joints, Mouth, missing
 from signmine.text.words import split_forms
 from signmine.vision.landmarks import HAND_NAMES
+
+HOSTILE_WORD = """=CMD("../") <script>alert('x')</script>"""
+HOSTILE_TEXT = """=CMD(1) "../" </q><script>alert('x')</script> ]]> &amp;"""
+FILMED, DRAWN = """2024/<b>"mon" 'day' #1?%""", "tuesday"
+AWKWARD_RUN = ("run", "tv", "--words", "words.txt", "--config", "batches=2", "clips_per_word=4")
 
 
 def signmine(*arguments, cwd=None):
@@ -77,14 +84,26 @@ def write_pose_corpus(folder, lags, sentences=20):
     return truth_of(programmes)
 
 
-def write_counter_video(path, frames, rate=25, first=0, codec="libx264"):
+def write_awkward_project(folder):
+    """One broadcast has a video at 30 frames a second. A word, a name and a subtitle hold markup and formulas."""
+    for seed, name in enumerate([FILMED, DRAWN]):
+        programme = compose(24, 1.0 + seed, seed)
+        write_pose(folder / "tv" / f"{name}.pose", joints_of(programme))
+        cues = [(start, end, f"{html.escape(HOSTILE_TEXT)} {text}") for start, end, text in programme.cues[:1]]
+        write_subtitles(SimpleNamespace(cues=cues + programme.cues[1:]), folder / "tv" / f"{name}.vtt")
+        if name == FILMED:
+            write_counter_video(folder / "tv" / f"{name}.mp4", len(programme.poses) * 30 // 25, rate=30, height=108)
+    (folder / "words.txt").write_text(f"Rain\n{HOSTILE_WORD}: snow\ncoast\nCMD\nzebra\n")
+
+
+def write_counter_video(path, frames, rate=25, first=0, codec="libx264", height=32):
     """Each picture shows its own number in binary stripes."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate=Fraction(rate), options={"g": "30"})
-        stream.width, stream.height = 192, 32
+        stream.width, stream.height = 192, height
         for number in range(frames):
             stripes = np.repeat([255 * (number >> bit & 1) for bit in range(12)], 16).astype(np.uint8)
-            frame = av.VideoFrame.from_ndarray(np.tile(stripes[:, None], (32, 1, 3)), format="rgb24")
+            frame = av.VideoFrame.from_ndarray(np.tile(stripes[:, None], (height, 1, 3)), format="rgb24")
             frame.pts, frame.time_base = first + number, 1 / Fraction(rate)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

@@ -8,8 +8,10 @@ import pytest
 from invented import LENGTHS, NEVER_SIGNED, PLAIN, SPECIAL, invent_corpus
 from makers import cues_of
 
-from signmine.lexicon.entries import build_lexicon
+from signmine.lexicon.decisions import Decision
+from signmine.lexicon.entries import build_lexicon, mined_instances
 from signmine.lexicon.evaluation import claim_signs, compare
+from signmine.lexicon.reviews import by_word, lessons
 from signmine.mining import steps
 from signmine.mining.default import method
 from signmine.mining.default.method import Default
@@ -22,12 +24,18 @@ WORDS = [*PLAIN, *dict.fromkeys(SPECIAL), "often", "seldom", "happy", *NEVER_SIG
 LAGS = [1.0, 3.0, -2.0]
 
 
-def mine(model, recordings, words=WORDS):
+def mine(model, recordings, words=WORDS, decisions=()):
+    """A word may be a group, such as "buy: purchase shop"."""
     windows, cues = {r.name: model.embed(r, "en") for r in recordings}, {r.name: r.cues for r in recordings}
-    vocabulary, mentions = plan_words(cues, {word: [] for word in words}, "en", False, 0, 5)
-    bags = steps.make_bags(model, mentions, cues, windows.get)
-    found = steps.train_classifiers(model, bags, steps.find_candidates(model, bags, windows.get), windows.get)
-    lexicon = build_lexicon(vocabulary, mentions, *found, lambda name: cues[name]["text"], 5)
+    listed = {word.partition(":")[0]: word.partition(":")[2].split() for word in words}
+    vocabulary, mentions = plan_words(cues, listed, "en", False, 0, 5)
+    decisions = by_word(decisions, listed, cues)
+    bags = steps.make_bags(model, mentions, lessons(decisions), cues, windows.get)
+    matches, classifiers = steps.train_classifiers(
+        model, bags, steps.find_candidates(model, bags, windows.get), windows.get
+    )
+    mined = mined_instances(mentions, matches, lambda name: cues[name]["text"])
+    lexicon = build_lexicon(vocabulary, mined, classifiers, decisions, 5)
     return lexicon.instances, lexicon.words.set_index("word")
 
 
@@ -222,3 +230,21 @@ def test_the_sample_is_bounded_and_a_small_corpus_is_used_whole(lengths):
     assert all(0 < frames <= lengths[int(name)] for name, frames in sample.items())
     assert sum(sample.values()) <= SAMPLE_FRAMES
     assert len(lengths) > 2 or sum(sample.values()) == min(sum(lengths), SAMPLE_FRAMES)
+
+
+def test_reviews_lead_the_search_to_a_sign_and_away_from_it(model, corpus):
+    """Among the mentions of a common word, a rare word's sign goes unnoticed until a reviewer points at it."""
+    recordings, truth = corpus
+    word, rare, common = "mixed: seldom worda", *(truth[truth["word"] == own] for own in ("seldom", "worda"))
+
+    def found(signs, accepted=rare[:0], rejected=rare[:0]):
+        decisions = [
+            Decision(str(row.Index), "mixed", action, at=(row.broadcast, row.start, row.end))
+            for action, rows in (("accept", accepted), ("reject", rejected))
+            for row in rows.itertuples()
+        ]
+        instances = mine(model, recordings, [word], decisions)[0].query("review == ''")
+        return instances["confidence"] @ (claim_signs(instances, signs.assign(word="mixed")) >= 0) / len(signs)
+
+    assert found(rare[2:], accepted=rare[:2]) > max(found(rare[2:]), 0.5)
+    assert found(common[6:], rejected=common[:6]) < found(common[6:]) - 0.1

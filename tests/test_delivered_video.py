@@ -8,7 +8,7 @@ import pytest
 from delivered import encode
 
 from signmine.errors import InputError
-from signmine.report.clips import CONTEXT, cut_clips
+from signmine.report.clips import cut_clips
 from signmine.signals import FPS, Body, Joints
 from signmine.vision import networks, signer, splices
 from signmine.vision.pieces import measure
@@ -35,7 +35,12 @@ def film(path, rate=25, size=(128, 72), span=(0, SECONDS), **more):
 
 
 @pytest.fixture
-def assert_flash(monkeypatch, tmp_path):
+def warnings():
+    return []
+
+
+@pytest.fixture
+def assert_flash(monkeypatch, tmp_path, warnings):
     """The tracker is replaced by one that puts the nose at the brightness of the upper left corner."""
 
     def follow(shown, _):
@@ -52,14 +57,15 @@ def assert_flash(monkeypatch, tmp_path):
             assert (video.width, video.height) == size
             assert video.seconds() == pytest.approx(seconds, abs=0.3)
         for start in (0, 320):
-            lit = Tracker(tmp_path).track(path, start, None)[0].body[:, Body.NOSE] > 180
+            lit = Tracker(tmp_path).track(path, start, None, warn=warnings.append)[0].body[:, Body.NOSE] > 180
             assert start + lit.argmax(0) == pytest.approx([FLASH * FPS] * 2, abs=1)
         joints = Joints.unseen(SECONDS * FPS)
         joints.body[:, : Body.LEFT_ELBOW] = [[30, 10], [32, 12], [28, 12]]
-        (name,) = cut_clips(tmp_path / "clips", [(FLASH, FLASH + 0.2)], joints, path, "")
-        with av.open(str(tmp_path / "clips" / f"{name}.mp4")) as clip:
+        span = round(FLASH * FPS) - 4, round(FLASH * FPS) + 9
+        cut_clips({tmp_path / "clip": span}, lambda first, stop: joints[first:stop], path)
+        with av.open(str(tmp_path / "clip.mp4")) as clip:
             lit = [frame.to_ndarray(format="gray").mean() > 180 for frame in clip.decode(video=0)]
-        assert lit.index(True) == pytest.approx(CONTEXT, abs=1)
+        assert lit.index(True) == pytest.approx(4, abs=1)
 
     return check
 
@@ -95,19 +101,19 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_each_kind_of_file(tmp_path, assert_flash, caplog, name):
+def test_each_kind_of_file(tmp_path, assert_flash, warnings, name):
     assert_flash(film(tmp_path / name, **CASES[name]))
-    assert not caplog.text
+    assert not warnings
 
 
 @pytest.mark.parametrize("suffix", [".ts", ".mpg"])
 @pytest.mark.parametrize(("first", "size"), [(0, (128, 72)), (5000, (128, 72)), (108, (256, 144)), (0, (96, 72))])
-def test_a_jump_in_the_clock_or_a_change_of_size(tmp_path, assert_flash, caplog, suffix, first, size):
+def test_a_jump_in_the_clock_or_a_change_of_size(tmp_path, assert_flash, warnings, suffix, first, size):
     parts = [film(tmp_path / f"1{suffix}", span=(0, 8), first=100, **MPEG2)]
     parts.append(film(tmp_path / f"2{suffix}", size=size, span=(8, SECONDS), first=first, **MPEG2))
     (tmp_path / f"joined{suffix}").write_bytes(b"".join(part.read_bytes() for part in parts))
     assert_flash(tmp_path / f"joined{suffix}")
-    assert ("timestamps jump at 0:0" in caplog.text) == (first != 108)
+    assert ("timestamps jump at 0:0" in " ".join(warnings)) == (first != 108)
 
 
 def test_a_large_file_is_read_through_only_if_its_clock_looks_uneven(tmp_path, monkeypatch):
@@ -122,21 +128,21 @@ def test_a_large_file_is_read_through_only_if_its_clock_looks_uneven(tmp_path, m
 
 @pytest.mark.parametrize("filling", ["zeros", "noise"])
 @pytest.mark.parametrize("name", ["a.ts", "a.mkv", "a.mp4", "a.mpg"])
-def test_what_follows_damage_keeps_its_time(tmp_path, assert_flash, caplog, name, filling):
+def test_what_follows_damage_keeps_its_time(tmp_path, assert_flash, warnings, name, filling):
     content = bytearray(film(tmp_path / name, **(MPEG2 if name == "a.mpg" else {})).read_bytes())
     first, size = len(content) // 4, len(content) // 4
     content[first : first + size] = bytes(size) if filling == "zeros" else np.random.default_rng(0).bytes(size)
     (tmp_path / name).write_bytes(content)
     assert_flash(tmp_path / name)
-    assert f"{name}: is damaged or has no picture from 0:0" in caplog.text
+    assert "is damaged or has no picture from 0:0" in " ".join(warnings)
 
 
 @pytest.mark.parametrize("name", ["a.mkv", "a.mp4"])
-def test_a_cut_off_end_is_reported(tmp_path, assert_flash, caplog, name):
+def test_a_cut_off_end_is_reported(tmp_path, assert_flash, warnings, name):
     content = film(tmp_path / name, span=(0, 40), settings={"movflags": "faststart"}).read_bytes()
     (tmp_path / name).write_bytes(content[: len(content) * 3 // 4])
     assert_flash(tmp_path / name, seconds=40)
-    assert "to 0:40" in caplog.text
+    assert "to 0:40" in " ".join(warnings)
 
 
 def test_interlaced_motion_shows_no_comb(tmp_path):

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from makers import cues_of
 
-from signmine.lexicon.entries import build_lexicon
+from signmine.lexicon.entries import build_lexicon, mined_instances
 from signmine.text.plan import plan_words
 
 
@@ -14,7 +14,7 @@ def lexicon_of(sentences, words, confidences):
     matches = pd.DataFrame(rows, columns=["word", "cue", "confidence"])
     matches = matches.assign(broadcast="news", first=0, stop=10, variant=1, typical=False)
     classifiers = pd.DataFrame({"word": list(confidences), "variant": 1, "prototype": list(np.eye(len(confidences)))})
-    return build_lexicon(vocabulary, mentions, matches, classifiers, lambda _: cues["text"], 5)
+    return build_lexicon(vocabulary, mined_instances(mentions, matches, lambda _: cues["text"]), classifiers, {}, 5)
 
 
 def test_statuses():

@@ -69,6 +69,6 @@ def test_full_whitening_gives_unit_covariance():
 
 def test_bags_run_from_the_previous_cue_to_the_next():
     cues = {"news": cues_of(*[(4 * i, 4 * i + 3, "snow" if i == 2 else "other") for i in range(6)])}
-    bags = Paper(None).bags(find_mentions(cues, {"snow": ["snow"]}), cues, None)
+    bags = Paper(None).bags(find_mentions(cues, {"snow": ["snow"]}), None, cues, None)
     assert bags.loc[bags["positive"], ["first", "stop"]].to_numpy().tolist() == [[4 * 25 + 6, 15 * 25 - 6]]
     assert bags.loc[~bags["positive"], "cue"].tolist() == [0, 4, 5]

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
-from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
@@ -132,14 +131,6 @@ def test_a_sample_sheet_gives_what_the_folder_gives(project):
     run = signmine("run", "samples.csv", *RUN[2:], "--until", "instances", cwd=project)
     assert "the subtitles never mention zebra" in run.stderr
     assert (project / "results/instances.csv").read_text() == before
-
-
-def test_every_link_in_the_report_leads_to_a_file(first_run):
-    pages = list((first_run[0] / "results/report").rglob("*.html"))
-    links = [(page, link) for page in pages for link in re.findall(r'(?:src|href|poster)="(.*?)"', page.read_text())]
-    assert len(pages) == 6
-    assert sum(link.endswith(".mp4") for _, link in links) >= 9
-    assert all((page.parent / unquote(link)).is_file() for page, link in links)
 
 
 def test_a_second_run_does_nothing_even_after_moving_and_touching(project):

@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 MARKER = ".signmine"  # in each folder whose TOP_LEVEL is signmine's to overwrite
+FULL_WIDTH = {ord(mark): ord(mark) + 0xFEE0 for mark in "{}<>"}
 SETTINGS = "signmine.yaml"
 TOP_LEVEL = [
     SETTINGS,
@@ -23,8 +24,8 @@ TOP_LEVEL = [
 
 
 def on_disk(broadcast: str) -> str:
-    """Snakemake would take braces in a name for a wildcard, so full-width ones stand in for them."""
-    return broadcast if broadcast == "{broadcast}" else broadcast.translate({ord("{"): 0xFF5B, ord("}"): 0xFF5D})
+    """Snakemake would take {braces} for a wildcard and <angles> for a variable, so full-width ones stand in."""
+    return broadcast if broadcast == "{broadcast}" else broadcast.translate(FULL_WIDTH)
 
 
 class Results:

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -29,11 +29,11 @@ def cut_clips(
     if not video_path:
         for stem, span in wanted.items():
             joints = read_joints(*span)
-            _write_skeleton(stem, joints, _crop(joints, span[0], None))
+            _write_skeleton(stem, joints, _crop(joints, None))
     elif wanted:
         with open_video(video_path) as video:
             size = video.width, video.height
-            stems = {Excerpt(*span, _crop(read_joints(*span), span[0], size), SIDE): s for s, span in wanted.items()}
+            stems = {Excerpt(*span, _crop(read_joints(*span), size), SIDE): s for s, span in wanted.items()}
             for excerpt, pictures in film(video, stems):
                 with replacing(stems[excerpt].with_suffix(".mp4")) as scratch:
                     write_video(scratch, pictures, quality=26, speed="superfast")
@@ -52,14 +52,13 @@ def cut_still(path: Path, video_path: Path, frame: int) -> None:
 
 
 def _is_cut(stem: Path, filmed: bool) -> bool:
-    suffixes: Iterable[str] = (".js", ".mp4") if filmed else (".js",)
-    return all(stem.with_suffix(suffix).exists() for suffix in suffixes)
+    return stem.with_suffix(".js").exists() and (stem.with_suffix(".mp4").exists() or not filmed)
 
 
-def _crop(joints: Joints, first: int, size: tuple[int, int] | None) -> Crop:
+def _crop(joints: Joints, size: tuple[int, int] | None) -> Crop:
     """The surroundings have no say: the picture may cut to another shot there."""
-    margin = SURROUNDINGS * FPS
-    return crop_signer(joints[margin if first else 0 : max(len(joints) - margin, 2 * margin)], size)
+    margin = min(SURROUNDINGS * FPS, len(joints) // 3)
+    return crop_signer(joints[margin : len(joints) - margin], size)
 
 
 def _write_skeleton(stem: Path, joints: Joints, crop: Crop) -> None:

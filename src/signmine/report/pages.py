@@ -1,5 +1,6 @@
 """Write the report's pages. They open from disk and use no network."""
 
+import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable
@@ -78,7 +79,14 @@ class Pages:
         urls = {row["word"]: row["url"] for row in rows}
         for previous, row, following in zip([None, *rows], rows, [*rows[1:], None], strict=False):
             word = row["word"]
-            parts = {"cards": cards[word], "variants": described[word], "timelines": mentions[word], "word_url": urls}
+            parts: Row = {
+                "cards": cards[word],
+                "variants": described[word],
+                "timelines": mentions[word],
+                "word_url": urls,
+            }
+            forms = "|".join(map(re.escape, sorted(row["forms"].split(", "), key=len, reverse=True)))
+            parts["mention"] = re.compile(rf"\b({forms or '(?!)'})\b", re.IGNORECASE)
             self._render("word.html", self._layout.word_page(word), word=row, near=(previous, following), **parts)
         return [_entry(row, cards[row["word"]], described[row["word"]]) for row in rows]
 

@@ -11,7 +11,7 @@ from signmine.vision.picture import Picture
 from signmine.vision.skeleton import BACKDROP, draw_skeleton
 from signmine.vision.video import Video
 
-BODY_SPAN, BODY_DROP = 2.9, 0.5  # shoulder widths: the crop's side, and its middle below the nose
+BODY_SPAN, BODY_DROP = 2.7, 0.45  # shoulder widths: the crop's side, and its middle below the nose
 FACE_SPAN = 1.6  # face heights
 
 

@@ -31,7 +31,7 @@ class SignClip extends HTMLElement {
   static inSight = new Set();
   static watcher = new IntersectionObserver((changes) => {
     for (const { target, isIntersecting } of changes) isIntersecting ? target.#load() : target.#unload();
-  });
+  }, { rootMargin: "100px" });
 
   #video; #canvas; #bar; #skeleton; #drawn;
   #time = NaN;

@@ -36,10 +36,11 @@ function entry(word) {
   part("b").textContent = word.word;
   part(".gloss").textContent = word.glosses.join(" · ");
   part(".status").textContent = part(".status").dataset.status = word.status;
-  const found = `${counted(word.instances, "instance")} in ${counted(word.broadcasts, "broadcast")}`;
-  part(".quiet").textContent = word.instances ? found : counted(word.mentions, "mention");
-  if (word.reviewed) part(".quiet").append(`, ${word.reviewed} reviewed`);
-  if (word.clip && word.status !== "no sign found") {
+  const found = `${counted(word.instances, "instance")}\nin ${counted(word.broadcasts, "broadcast")}`;
+  const signed = word.instances && word.status !== "no sign found";
+  part(".quiet").textContent = signed ? found : counted(word.mentions, "mention");
+  if (word.reviewed) part(".quiet").append(`\n✓ ${word.reviewed} reviewed`);
+  if (word.clip && signed) {
     const { stem, first, stop, start, end, filmed } = word.clip;
     const clip = document.createElement("sign-clip");
     Object.assign(clip.dataset, { stem, first, last: stop, start, end });

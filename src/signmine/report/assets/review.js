@@ -83,7 +83,7 @@ function show(state) {
     if (section.querySelector("input") !== focused) section.querySelector("input").value = gloss;
   }
   for (const card of cards) {
-    const options = [new Option("Move…", ""), ...numbers().map((number) => new Option(`Variant ${number}`, number)), new Option("New variant", 0)];
+    const options = [new Option("Move", ""), ...numbers().map((number) => new Option(`Variant ${number}`, number)), new Option("New variant", 0)];
     card.querySelector("select").replaceChildren(...options);
   }
   last = state.last;

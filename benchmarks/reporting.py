@@ -1,0 +1,74 @@
+"""What the report adds to a first run on `tv`, and how quick it is with 5,000 words."""
+
+import argparse
+import shutil
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from accuracy import build
+from common import show, signmine
+from playwright.sync_api import sync_playwright
+
+from signmine import tables
+from signmine.jobs import Workspace, digest_names, report
+from signmine.paths import Results
+
+MANY = 5000
+TYPE = """async (text) => {
+  const start = performance.now(), field = document.querySelector("[name=find]");
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  return performance.now() - start;
+}"""
+
+
+def multiply_words(results: Results, copies: int) -> None:
+    """Each word becomes many that have the same instances."""
+    paths = {results.words: tables.WORDS, results.mined: tables.MINED}
+    for batch in results.batches():
+        paths |= {results.bags(batch): tables.BAGS, results.candidates(batch): tables.CANDIDATES}
+    for path, schema in paths.items():
+        table = tables.read_frame(path, schema)
+        many = [table.assign(word=table["word"] + (str(copy) if copy else "")) for copy in range(copies)]
+        tables.write(path, schema, pd.concat(many))
+
+
+def time_index(index: Path) -> dict[str, object]:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        start = time.monotonic()
+        page.goto(index.absolute().as_uri())
+        page.wait_for_selector("#entries li")
+        opened = time.monotonic() - start
+        keystrokes = [page.evaluate(TYPE, text) for text in ("a", "ap", "app", "", "e", "e1")]
+    return {"s to open": opened, "ms a keystroke": np.median(keystrokes)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
+    parser.add_argument("work", type=Path, help="as for accuracy.py")
+    parser.add_argument("--seed", type=int, default=6)
+    args = parser.parse_args()
+    corpus, out = build(args.shared, args.work, "tv", args.seed), args.work / "results" / "report"
+    shutil.rmtree(out, ignore_errors=True)
+    command = ("run", corpus / "broadcasts", "--words", corpus / "vocabulary.txt", "--out", out)
+    mining, reporting = signmine(*command, "--until", "instances"), signmine(*command)
+    costs = {key: (getattr(mining, key), getattr(reporting, key)) for key in ("wall", "cpu")}
+    show([{"s": key, "to instances": one, "report": more, "ratio": more / one} for key, (one, more) in costs.items()])
+
+    rows, results = [], Results(out)
+    for copies in (1, -(-MANY // tables.count_rows(results.words))):
+        multiply_words(results, copies)
+        start = time.monotonic()
+        report.pages(Workspace(results, corpus, None, None, None, None), digest_names(results.last_broadcasts()), 12)
+        written = {"words": tables.count_rows(results.words), "s to write": time.monotonic() - start}
+        rows.append(written | time_index(Path(results.index)))
+    show(rows)
+
+
+if __name__ == "__main__":
+    main()
