@@ -5,6 +5,7 @@ import pytest
 from signmine import tables
 from signmine.errors import InputError
 from signmine.signals import RIGHT, Joints, Mouth, missing
+from signmine.storing import replacing
 
 
 def test_joints_come_back_and_what_is_missing_is_null(tmp_path):
@@ -45,7 +46,7 @@ def test_a_table_of_another_format_is_refused(tmp_path):
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     (tmp_path / "t").write_text("old")
-    with pytest.raises(OSError, match="full"), tables.replacing(tmp_path / "t") as scratch:
+    with pytest.raises(OSError, match="full"), replacing(tmp_path / "t") as scratch:
         scratch.write_text("half")
         raise OSError("disk full")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -8,6 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from signmine import tables
+from signmine.basis import find_faults
 from signmine.config import check_config, load_config, read_config
 from signmine.errors import InputError
 from signmine.launcher import launch
@@ -21,6 +22,8 @@ from signmine.mining.method import Method, Recording, load_model, read_sample
 from signmine.mining.presets import PRESETS
 from signmine.mining.windows import Windows
 from signmine.paths import Results
+from signmine.roster import Roster
+from signmine.summary import SOME_SET_ASIDE
 from signmine.text.plan import plan_words
 from signmine.text.vocabulary import find_mentions
 from signmine.text.wordlist import WordList
@@ -29,12 +32,20 @@ __all__ = ["Corpus", "Evaluation", "InputError", "Lexicon", "Miner", "evaluate",
 
 
 def run(
-    broadcasts: Path | str, out: Path | str = "results", *, until: str | None = None, cores: int = 0, **settings: Any
+    broadcasts: Path | str,
+    out: Path | str = "results",
+    *,
+    until: str | None = None,
+    cores: int = 0,
+    refit: bool = False,
+    profile: str | None = None,
+    **settings: Any,
 ) -> "Corpus":
     """As `signmine run`, with any key of the config as a keyword. With no `cores`, all are used."""
     given = {"broadcasts": broadcasts, "out": out, **settings}
     config = load_config(None, {key: str(value) if isinstance(value, Path) else value for key, value in given.items()})
-    if launch(config, str(cores or "all"), [until] if until else []):
+    flags = ["--profile", profile] if profile else []
+    if launch(config, str(cores) if cores else None, [until] if until else [], flags, refit) not in (0, SOME_SET_ASIDE):
         raise InputError(Path(out), "the run failed. Its message is above.")
     return Corpus(out)
 
@@ -47,7 +58,9 @@ class Corpus:
         if not Path(self.results.settings).is_file():
             raise InputError(Path(results), "is not a results folder of signmine")
         self.settings = read_config(Path(self.results.settings))
-        self.broadcasts = self.results.last_broadcasts()
+        roster = Roster.load(self.results)
+        self.set_aside = find_faults(self.results, roster)  # each with the cause
+        self.broadcasts = [name for name in roster.entries if name not in self.set_aside]
 
     def recording(self, broadcast: str) -> Recording:
         """Its cues, joints and mouth."""

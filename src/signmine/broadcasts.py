@@ -34,7 +34,7 @@ class Broadcast:
 @dataclass
 class Survey:
     broadcasts: dict[str, Broadcast]
-    problems: list[InputError]
+    problems: dict[str, InputError]  # by the name of a broadcast whose files are not in order
     strays: list[Path]  # subtitles without a recording
 
 
@@ -51,7 +51,7 @@ def survey_folder(folder: Path, language: str) -> Survey:
     names = {*files["video"], *files["pose"]}
     if not names:
         raise InputError(folder, "holds no broadcasts. A broadcast is a video or .pose file, with subtitles.")
-    found = Survey({}, [], [])
+    found = Survey({}, {}, [])
     tagged: dict[str, list[tuple[str, Path]]] = defaultdict(list)
     for stem, paths in files["subtitles"].items():
         if stem not in names and (tag := LANGUAGE_TAG.fullmatch(stem)) and tag["stem"] in names:
@@ -65,7 +65,7 @@ def survey_folder(folder: Path, language: str) -> Survey:
             subtitles = _choose_subtitles(recording, files["subtitles"][name], tagged[name], language)
             found.broadcasts[name] = Broadcast(subtitles, video, pose)
         except InputError as error:
-            found.problems.append(error)
+            found.problems[name] = error
     return found
 
 

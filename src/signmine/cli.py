@@ -46,11 +46,15 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     run = command(
-        commands, "run", _run, "mine the broadcasts in a folder", "Any other flag goes to Snakemake, such as --dry-run."
+        commands,
+        "run",
+        _run,
+        "mine the broadcasts in a folder",
+        "Any other flag goes to Snakemake, such as --dry-run or --profile slurm.",
     )
     run.add_argument("--out", metavar="DIR", help="results folder (default: results)")
     run.add_argument("--preset", metavar="NAME", help="default, or paper for the published method as a baseline")
-    run.add_argument("--refit", action="store_true", help="learn the corpus model and mine every word again")
+    run.add_argument("--refit", action="store_true", help="mine every word from all broadcasts, the newest too")
     run.add_argument("--until", metavar="RULE", nargs="+", default=[], help="stop early, at extract or instances")
 
     check = command(commands, "check", _check, "list what a run would read and every problem, without tracking")
@@ -98,7 +102,7 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (run, check, preview, mouthing):
         sub.add_argument("--configfile", metavar="FILE", type=Path, help="YAML file with more settings")
     for sub in (run, demo):
-        sub.add_argument("--cores", "-c", metavar="N", default="all", help="how many to use (default: all)")
+        sub.add_argument("--cores", "-c", metavar="N", help="how many to use (default: all)")
     return parser
 
 
@@ -108,7 +112,7 @@ def _run(args: argparse.Namespace) -> int:
 
     given = {key: getattr(args, key) for key in ("broadcasts", "out", "words", "language", "preset")}
     config = load_config(args.configfile, {key: value for key, value in given.items() if value is not None})
-    return launch(config, args.cores, args.until, [*args.flags, *(["--forcerun", "learn"] if args.refit else [])])
+    return launch(config, args.cores, args.until, args.flags, args.refit)
 
 
 def _check(args: argparse.Namespace) -> int:

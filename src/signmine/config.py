@@ -9,9 +9,10 @@ from jsonschema import Draft202012Validator
 
 from signmine.errors import InputError
 from signmine.paths import TOP_LEVEL, Results
+from signmine.storing import write_text
 from signmine.text.files import read_text
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).resolve().parent
 PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]  # wheel or checkout
 PATHS = ["broadcasts", "out", "words", "models", "holistic_python", "mouthing_model"]  # the settings that are paths
 
@@ -78,4 +79,4 @@ def save_config(config: Config) -> None:
     Path(results.marker).touch()
     settings = {key: str(Path(value).absolute()) if key in PATHS and value else value for key, value in config.items()}
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
-    Path(results.settings).write_text(f"# The settings of the last run in this folder.\n{text}", encoding="utf-8")
+    write_text(results.settings, f"# The settings of the last run in this folder.\n{text}")

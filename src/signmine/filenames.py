@@ -14,7 +14,7 @@ RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # by Windo
 
 def file_name(text: str) -> str:
     """It depends on this text alone, and differs for texts that differ only in case or punctuation."""
-    return f"{_letters(text.lower()) or 'x'}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
+    return f"{_letters(text.lower()) or 'x'}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 
 def plain_names(texts: Iterable[str]) -> dict[str, str]:

@@ -1,11 +1,12 @@
 """Run the Snakemake workflow, and show its user the progress and the errors rather than the job log."""
 
-import hashlib
 import json
+import os
 import re
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from tqdm import tqdm
@@ -13,33 +14,56 @@ from tqdm import tqdm
 from signmine.config import PATHS, PIPELINE, Config, check_results_folder
 from signmine.errors import ERROR_PREFIX, PROGRESS_PREFIX, InputError
 from signmine.paths import Results
-from signmine.summary import summarise
+from signmine.storing import digest, write_text
+from signmine.summary import SOME_SET_ASIDE, summarise
+from signmine.upkeep import PARENT
 
 STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
+JOB_LOG = re.compile(r"(?<= )logs/\S+\.log")
+PROFILES = PIPELINE / "workflow" / "profiles"
 LOG_TAIL = 25  # lines shown of a failure that signmine has no message for
 TALKATIVE = {"--verbose", "--printshellcmds", "-p", "--debug-dag", "--unlock"}  # flags that ask for the job log
 
 
-def launch(config: Config, cores: str, until: Sequence[str] = (), flags: Sequence[str] = ()) -> int:
-    """Returns the exit status. `flags` go to Snakemake as they are."""
+def launch(
+    config: Config, cores: str | None, until: Sequence[str] = (), flags: Sequence[str] = (), refit: bool = False
+) -> int:
+    """Returns the exit status. `flags` go to Snakemake."""
     check_results_folder(config)
     results = Results(Path(config["out"]).resolve())
+    flags = _with_profiles(flags)
+    cores = cores or (None if str(PROFILES / "slurm") in flags else "all")
     command = [
         *(sys.executable, "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")),
-        *("--workflow-profile", str(PIPELINE / "workflow" / "profiles" / "default")),
+        *("--workflow-profile", str(PROFILES / "default")),
         *("--configfile", str(_write_config(config, results)), "--directory", str(results.root)),
         *(("--until", *until) if until else ()),
-        *("--cores", cores, *flags),
+        *(("--cores", cores) if cores else ()),
+        *(*flags, *(("--forcerun", "basis") if refit else ())),
     ]
+    environment = os.environ | {PARENT: str(os.getpid())}
     if TALKATIVE & set(flags):
-        return subprocess.run(command).returncode
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as snakemake:
+        return subprocess.run(command, env=environment).returncode
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace", env=environment) as snakemake:
         lines = _show_progress(snakemake.stderr or [])
-    if snakemake.returncode:
-        print(_explain(lines), file=sys.stderr)
+    if snakemake.returncode not in (0, SOME_SET_ASIDE):
+        print(_explain(lines, results), file=sys.stderr)
     elif any(line.startswith("Nothing to be done") for line in lines):
-        print(f"Nothing to do: the results are up to date.\n{summarise(results, until)}")
+        text, status = summarise(results, until)
+        print(f"Nothing to do: the results are up to date.\n{text}")
+        return status
     return snakemake.returncode
+
+
+def _with_profiles(flags: Sequence[str]) -> list[str]:
+    """Snakemake would look for `slurm` among the user's profiles."""
+    flags = [part for flag in flags for part in (flag.split("=", 1) if flag.startswith("--profile=") else [flag])]
+    for place in (place + 1 for place, flag in enumerate(flags[:-1]) if flag == "--profile"):
+        if flags[place] == "slurm":
+            if not find_spec("snakemake_executor_plugin_slurm"):
+                raise InputError("--profile slurm", 'needs a plugin. In signmine\'s folder: pip install ".[slurm]"')
+            flags[place] = str(PROFILES / "slurm")
+    return flags
 
 
 def _write_config(config: Config, results: Results) -> Path:
@@ -47,10 +71,9 @@ def _write_config(config: Config, results: Results) -> Path:
     paths = {key: str(Path(config[key]).absolute()) for key in PATHS if config[key]}
     text = json.dumps(config | paths | {"out": "."})
     # Named by its content, because cluster jobs read it again while another command may be writing its own.
-    path = results.root / ".snakemake" / f"config-{hashlib.sha256(text.encode()).hexdigest()[:12]}.json"
+    path = results.root / ".snakemake" / f"config-{digest(text)}.json"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        write_text(path, text)
     except OSError as error:
         raise InputError(results.root, f"can't be written ({error.strerror})") from error
     return path
@@ -74,8 +97,14 @@ def _show_progress(output: Iterable[str]) -> list[str]:
     return lines
 
 
-def _explain(lines: list[str]) -> str:
-    if errors := [line for line in lines if line.startswith(ERROR_PREFIX)]:
+def _explain(lines: list[str], results: Results) -> str:
+    errors = [line for line in lines if line.startswith(ERROR_PREFIX)]
+    failed = [line for line in lines if "check log file" in line]
+    for name in [] if errors else dict.fromkeys(JOB_LOG.findall("\n".join(failed))):  # of jobs on other machines
+        if (path := results.root / name).is_file():
+            said = path.read_text(errors="replace").splitlines()
+            errors += [PROGRESS_PREFIX + line for line in said if (PROGRESS_PREFIX + line).startswith(ERROR_PREFIX)]
+    if errors:
         return "\n".join(dict.fromkeys(errors))
     if any(line.startswith("usage: ") for line in lines):
         return ERROR_PREFIX + lines[-1].partition(": error: ")[2]

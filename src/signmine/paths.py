@@ -1,13 +1,16 @@
 """Where everything lies in a results folder.
 
 Paths are strings, so that the rules can pass wildcards such as "{broadcast}" in place of names.
+
+Snakemake never sees a broadcast's name, only its `key`: it takes braces for wildcards, and hands paths and wildcards to
+a cluster's shell without proper quoting. So the rules know the tables in `broadcasts/NAME/` by stamps.
 """
 
-import json
 from pathlib import Path
 
+from signmine.filenames import file_name
+
 MARKER = ".signmine"  # in each folder whose TOP_LEVEL is signmine's to overwrite
-FULL_WIDTH = {ord(mark): ord(mark) + 0xFEE0 for mark in "{}<>"}
 SETTINGS = "signmine.yaml"
 TOP_LEVEL = [
     SETTINGS,
@@ -20,12 +23,16 @@ TOP_LEVEL = [
     "classifiers.parquet",
     "words.csv",
     "broadcasts.csv",
+    "provenance.json",
 ]
 
 
-def on_disk(broadcast: str) -> str:
-    """Snakemake would take {braces} for a wildcard and <angles> for a variable, so full-width ones stand in."""
-    return broadcast if broadcast == "{broadcast}" else broadcast.translate(FULL_WIDTH)
+class Wildcard(str):
+    """Stands for any broadcast's key."""
+
+
+def key(broadcast: str) -> str:
+    return broadcast if isinstance(broadcast, Wildcard) else file_name(broadcast)
 
 
 class Results:
@@ -33,6 +40,7 @@ class Results:
         self.root = Path(root)
         self.marker = self._path(MARKER)
         self.settings = self._path(SETTINGS)
+        self.provenance = self._path("provenance.json")
         self.instances = self._path("instances.parquet")
         self.instances_csv = self._path("instances.csv")
         self.classifiers = self._path("classifiers.parquet")
@@ -41,52 +49,75 @@ class Results:
         self.reviews = self._path("reviews.jsonl")  # the user's: no rule owns it
         self.exports = self._path("export")
         self.tables = self._path("broadcasts")
-
-        self.index = self._path("report/index.html")
         self.report = self._path("report")
+        self.index = self._path("report/index.html")
+        self.logs = self._path("logs")
+        self.work_folder = self._path("work/")
 
+        # What one run leaves for the next. No rule owns these either, as Snakemake deletes an output before its job.
+        self.lock = self._path(".snakemake/signmine.lock")
+        self.inventory = self._path(".snakemake/inventory.json")
+        self.roster = self._path("work/roster.json")
+        self.last_basis = self._path("work/last-basis.json")
+        self.told = self._path("work/told.json")
+
+        self.basis = self._path("work/basis.json")
         self.plan = self._path("work/plan")
         self.vocabulary = self._path("work/plan/vocabulary.parquet")
+        self.other_words = self._path("work/plan/other-words.parquet")  # too rare for the vocabulary
         self.decisions = self._path("work/plan/reviews.jsonl")  # as they stood when the run began
         self.lessons = self._path("work/plan/reviews.parquet")
-        self.digests = self._path("work/plan/digests.json")  # of what each batch is mined from
+        self.batch_list = self._path("work/plan/batches.json")
         self.model = self._path("work/model.npz")
         self.verdict = self._path("work/verdict.json")
-        self.names = self._path("work/broadcasts.json")
         self.words = self._path("work/words.parquet")
         self.broadcasts = self._path("work/broadcasts.parquet")
         self.mined = self._path("work/mined.parquet")
+        self.advice = self._path("work/advice.json")
 
     def cues(self, broadcast: str) -> str:
-        return f"{self.tables}/{on_disk(broadcast)}/cues.parquet"
+        return f"{self.tables}/{broadcast}/cues.parquet"
 
     def joints(self, broadcast: str) -> str:
-        return f"{self.tables}/{on_disk(broadcast)}/joints.parquet"
+        return f"{self.tables}/{broadcast}/joints.parquet"
 
     def mouth(self, broadcast: str) -> str:
-        return f"{self.tables}/{on_disk(broadcast)}/mouth.parquet"
+        return f"{self.tables}/{broadcast}/mouth.parquet"
 
     def holistic_pose(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.tables}/{on_disk(broadcast)}/holistic.{piece}.pose"
+        return f"{self.tables}/{broadcast}/holistic.{piece}.pose"
 
-    def broadcast_list(self, digest: str) -> str:
-        return self._path(f".snakemake/broadcasts-{digest}.json")
+    def work(self, broadcast: str) -> str:
+        return self._path(f"work/broadcasts/{key(broadcast)}")
 
-    def last_broadcasts(self) -> list[str]:
-        """The names of the last run's broadcasts. Tables of earlier ones may still lie in the folder."""
-        return json.loads(Path(self.names).read_text())
+    def cues_stamp(self, broadcast: str) -> str:
+        """A stamp holds a digest of the job that wrote the tables."""
+        return f"{self.work(broadcast)}/cues.stamp"
+
+    def extract_stamp(self, broadcast: str) -> str:
+        return f"{self.work(broadcast)}/extract.stamp"
+
+    def holistic_stamp(self, broadcast: str, piece: int | str) -> str:
+        return f"{self.work(broadcast)}/holistic.{piece}.stamp"
+
+    def holistic_fault(self, broadcast: str, piece: int | str) -> str:
+        return f"{self.work(broadcast)}/holistic.{piece}.fault"
+
+    def piece_joints(self, broadcast: str, piece: int | str) -> str:
+        return f"{self.work(broadcast)}/piece.{piece}.joints.parquet"
+
+    def piece_mouth(self, broadcast: str, piece: int | str) -> str:
+        return f"{self.work(broadcast)}/piece.{piece}.mouth.parquet"
+
+    def windows(self, broadcast: str) -> str:
+        return f"{self.work(broadcast)}/windows.tensors"
+
+    def spotted(self, broadcast: str, table: str) -> str:
+        """A newcomer's own vocabulary, bags, candidates or matches."""
+        return f"{self.work(broadcast)}/{table}.parquet"
 
     def models_note(self, tracker: str) -> str:
         return self._path(f"work/models/{tracker}.fetched")
-
-    def piece_joints(self, broadcast: str, piece: int | str) -> str:
-        return self._path(f"work/pieces/{on_disk(broadcast)}.{piece}.joints.parquet")
-
-    def piece_mouth(self, broadcast: str, piece: int | str) -> str:
-        return self._path(f"work/pieces/{on_disk(broadcast)}.{piece}.mouth.parquet")
-
-    def windows(self, broadcast: str) -> str:
-        return self._path(f"work/windows/{on_disk(broadcast)}.tensors")
 
     def batches(self) -> list[str]:
         """Those of the present plan, whose folder is made afresh each time."""
@@ -95,23 +126,26 @@ class Results:
     def mentions(self, batch: str) -> str:
         return f"{self.plan}/mentions/{batch}.parquet"
 
+    def batch_work(self, batch: str) -> str:
+        return self._path(f"work/batches/{batch}")
+
     def bags(self, batch: str) -> str:
-        return self._path(f"work/bags/{batch}.parquet")
+        return f"{self.batch_work(batch)}/bags.parquet"
 
     def candidates(self, batch: str) -> str:
-        return self._path(f"work/candidates/{batch}.parquet")
+        return f"{self.batch_work(batch)}/candidates.parquet"
 
     def matches(self, batch: str) -> str:
-        return self._path(f"work/matches/{batch}.parquet")
+        return f"{self.batch_work(batch)}/matches.parquet"
 
     def batch_classifiers(self, batch: str) -> str:
-        return self._path(f"work/classifiers/{batch}.parquet")
+        return f"{self.batch_work(batch)}/classifiers.parquet"
 
     def clips_note(self, share: int | str) -> str:
         return f"{self.report}/clips/.cut-{share}"
 
     def log(self, rule: str, job: str = "") -> str:
-        return self._path(f"logs/{rule}/{job}.log" if job else f"logs/{rule}.log")
+        return f"{self.logs}/{rule}/{job}.log" if job else f"{self.logs}/{rule}.log"
 
     def _path(self, below: str) -> str:
-        return (self.root / below).as_posix()
+        return f"{self.root.as_posix()}/{below}".removeprefix("./")

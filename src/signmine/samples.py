@@ -13,10 +13,10 @@ FILES = ["video", "pose", "subtitles"]
 
 
 def survey(source: Path, language: str) -> Survey:
-    """Of a folder or a sample sheet."""
+    """Of a folder or a sample sheet. A slip in the sheet is raised; a file that it names and lacks is a problem."""
     if not (source.is_file() and source.suffix.lower() in SHEETS):
         return survey_folder(source, language)
-    found, taken = Survey({}, [], []), set()
+    found, taken = Survey({}, {}, []), set()
     for line, row in read_rows(source, ["broadcast"], [*FILES, "region"], language):
         try:
             row["subtitles"] = row["subtitles"] or row.get("subtitle", "")
@@ -25,18 +25,13 @@ def survey(source: Path, language: str) -> Survey:
                 raise ValueError(f"an earlier line has the name {name!r} too")
             taken.add(name.casefold())
             found.broadcasts[name] = _broadcast(source.parent, row)
+        except FileNotFoundError as error:
+            found.problems[name] = InputError(source, f"line {line}: {error}")
         except ValueError as error:
-            found.problems.append(InputError(source, f"line {line}: {error}"))
+            raise InputError(source, f"line {line}: {error}") from error
     if not found.broadcasts and not found.problems:
         raise InputError(source, "lists no broadcasts")
     return found
-
-
-def find_broadcasts(source: Path, language: str) -> dict[str, Broadcast]:
-    found = survey(source, language)
-    if found.problems:
-        raise found.problems[0]
-    return found.broadcasts
 
 
 def _name(text: str) -> str:
@@ -58,7 +53,7 @@ def _file(folder: Path, text: str) -> Path:
     for spelling in (text, normalize("NFC", text), normalize("NFD", text)):  # macOS splits accents off
         if (folder / spelling).is_file():
             return folder / spelling
-    raise ValueError(f"there is no file {folder / text}")
+    raise FileNotFoundError(f"there is no file {text}")
 
 
 def _region(text: str) -> list[float]:

@@ -1,41 +1,89 @@
-"""The lines that close a run."""
+"""The lines that close a run, and its exit status."""
 
 import csv
-import json
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
+from signmine.basis import MEMBER, NEWCOMER, SET_ASIDE, find_faults
 from signmine.paths import Results
+from signmine.roster import Roster
+from signmine.storing import read_json, write_json
 from signmine.wording import counted, some
 
+SOME_SET_ASIDE = 3  # the exit status of a run that finished without some broadcasts
+MOST_FAULTS = 10
 MISMATCH = (
     "The subtitles and the signing don't seem to match: words do little better than decoys put in the wrong cues. "
     "Check that each subtitle file belongs to its video and lies within 10 s of it, or add broadcasts."
 )
 
 
-def summarise(results: Results, until: Collection[str] = ()) -> str:
+def summarise(results: Results, until: Collection[str] = ()) -> tuple[str, int]:
     """`until` names the rules at which the run was asked to stop, so that older results aren't passed off as new."""
     reported = not until or "pages" in until
     if not Path(results.words_csv).exists() or not (reported or {"instances", "clips"} & set(until)):
-        return f"Done so far. The tables are in {Path(results.tables).resolve()}"
-    words, broadcasts = _rows(results.words_csv), _rows(results.broadcasts_csv)
+        faults = find_faults(results, Roster.load(results), subtitles=False)
+        return _with_faults([f"Done so far. The tables are in {Path(results.tables).resolve()}"], faults)
+    words, rows = _rows(results.words_csv), _rows(results.broadcasts_csv)
+    broadcasts = [row for row in rows if row["role"] != SET_ASIDE]
     minutes = sum(float(row["seconds"]) for row in broadcasts) / 60
     statuses = ", ".join(f"{count} {status}" for status, count in Counter(r["status"] for r in words).most_common())
     lines = [
         f"Mined {counted(len(words), 'word')} from {counted(len(broadcasts), 'broadcast')} ({minutes:.0f} min)"
         + (f": {statuses}." if words else ". No word is mentioned often enough: add broadcasts.")
     ]
-    if empty := [row["broadcast"] for row in broadcasts if not float(row["searched_seconds"])]:
-        lines.append(f"No signing was seen in {some(empty)}.")
-    if Path(results.verdict).exists() and json.loads(Path(results.verdict).read_text())["mismatched"]:
+    lines += _news(results, words, rows)
+    if newcomers := sum(row["role"] == NEWCOMER for row in rows):
+        helped = read_json(results.advice)["refit"]
+        advice = (
+            f"would now help {counted(len(helped), 'word')}: {some(helped, 8)}" if helped else "would change little"
+        )
+        lines.append(f"Searched with the saved classifiers: {counted(newcomers, 'broadcast')}. A --refit {advice}.")
+    if troubled := [row["broadcast"] for row in broadcasts if row["problems"]]:
+        lines.append(
+            f"There are problems with {some(troubled)}. See {Path(results.broadcasts_csv).name} or the report."
+        )
+    if read_json(results.verdict)["mismatched"]:
         lines.append(MISMATCH)
     instances = sum(int(row["instances"]) for row in words)
     lines.append(f"{counted(instances, 'instance')}: {Path(results.instances_csv).resolve()}")
     if reported and Path(results.index).exists():
         lines.append(f"Report: {Path(results.index).resolve()}")
-    return "\n".join(lines)
+    return _with_faults(lines, read_json(results.basis)["set_aside"])
+
+
+def _news(results: Results, words: list[dict[str, str]], rows: list[dict[str, str]]) -> list[str]:
+    """What has changed since the last summary."""
+    now: dict[str, Any] = {
+        "broadcasts": [row["broadcast"] for row in rows if row["role"] != SET_ASIDE],
+        "basis": [row["broadcast"] for row in rows if row["role"] == MEMBER],
+        "words": [row["word"] for row in words],
+        "found": [row["word"] for row in words if row["status"] == "found"],
+        "instances": sum(int(row["instances"]) for row in words),
+    }
+    if (told := read_json(results.told)) != now:
+        write_json(results.told, now)
+    if not told or told == now:
+        return []
+
+    def added(key: str) -> list[str]:
+        return sorted(set(now[key]) - set(told[key]))
+
+    gone = sorted(set(told["broadcasts"]) - {row["broadcast"] for row in rows})
+    changes = {"new broadcasts": added("broadcasts"), "removed": gone, "new words": added("words")}
+    parts = [f"{title}: {some(names)}" for title, names in (changes | {"newly found": added("found")}).items() if names]
+    parts += ["the basis was renewed"] * (now["basis"] != told["basis"])
+    return ["; ".join([f"Since the last run: {now['instances'] - told['instances']:+,} instances", *parts]) + "."]
+
+
+def _with_faults(lines: list[str], faults: dict[str, str]) -> tuple[str, int]:
+    if faults:
+        lines.append(f"Set aside until changed: {counted(len(faults), 'broadcast')}.")
+        lines += [f"  {name}: {cause}" for name, cause in list(faults.items())[:MOST_FAULTS]]
+        lines += [f"  and {len(faults) - MOST_FAULTS:,} more"] * (len(faults) > MOST_FAULTS)
+    return "\n".join(lines), SOME_SET_ASIDE if faults else 0
 
 
 def _rows(path: str) -> list[dict[str, str]]:

@@ -1,8 +1,9 @@
 """The schema of every Parquet table, and how tables are written and read."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from signmine import __version__
 from signmine.errors import InputError
 from signmine.signals import FPS, HAND_POINTS, LEFT, RIGHT, SIFT_SIZE, Body, Face, Joints, Mouth, missing, seen
+from signmine.storing import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +59,18 @@ CANDIDATES = _schema(
 )
 MATCHES = _schema("matches/2", word=_text, **_where, **_span, confidence=_score, variant=_count, typical=pa.bool_())
 
-CLASSIFIERS = _schema("classifiers/1", word=_text, variant=_count, weights=_points, bias=_score, prototype=_points)
+CLASSIFIERS = _schema(
+    "classifiers/2",
+    word=_text,
+    variant=_count,
+    weights=_points,
+    bias=_score,
+    prototype=_points,
+    support=_score,
+    belief=_score,
+    signed=_score,
+    cutoff=_score,
+)
 _instance = {"word": _text, "broadcast": _text, "start": _seconds, "end": _seconds, "confidence": _score}
 _instance |= {"variant": _count, "typical": pa.bool_(), "cue": _count, "subtitle": _text}
 MINED = _schema("mined/1", **_instance)  # before reviews are laid over them
@@ -64,6 +78,7 @@ INSTANCES = _schema("instances/3", **_instance, review=_text, gloss=_text)
 BROADCASTS = _schema(
     "broadcasts/2",
     broadcast=_text,
+    role=_text,
     seconds=_seconds,
     searched_seconds=_seconds,
     lag=_seconds,
@@ -75,6 +90,7 @@ WORDS = _schema(
     "words/3",
     word=_text,
     mentions=_count,
+    new_mentions=_count,
     instances=_count,
     variants=_count,
     status=_text,
@@ -84,17 +100,28 @@ WORDS = _schema(
 )
 
 
-@contextmanager
-def replacing(path: Path | str) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` once it is complete, so that no one reads half a file."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial.{path.name}")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+class Shelf(Mapping[str, "pd.DataFrame"]):
+    """Each broadcast's table, read when it is asked for. Unless told to `keep` them, it holds none in memory."""
+
+    def __init__(
+        self,
+        names: Iterable[str],
+        path: Callable[[str], str],
+        schema: pa.Schema,
+        columns: list[str],
+        keep: bool = False,
+    ) -> None:
+        self._names = list(names)
+        self._read = lru_cache(None if keep else 0)(lambda name: read_frame(path(name), schema, columns))
+
+    def __getitem__(self, name: str) -> "pd.DataFrame":
+        return self._read(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 def write(
@@ -200,9 +227,9 @@ def _writing(path: Path | str, schema: pa.Schema, notes: Notes | None) -> Iterat
     # Splitting floats into byte planes lets zstd drop the bits that rounding has zeroed.
     split = [f"{field.name}.list.element" for field in schema if field.type == _points]
     options = {"compression": "zstd", "use_dictionary": False, "use_byte_stream_split": split}
-    with replacing(path) as scratch, pq.ParquetWriter(scratch, schema, **options) as writer:
+    with replacing(path, durable=True) as scratch, pq.ParquetWriter(scratch, schema, **options) as writer:
         yield writer
-        writer.add_key_value_metadata({NOTES_KEY: json.dumps(notes or {})})
+        writer.add_key_value_metadata({NOTES_KEY: json.dumps({"signmine": __version__} | (notes or {}))})
 
 
 def _times(first_frame: int, frames: int) -> np.ndarray:

@@ -7,51 +7,33 @@
 
 import json
 import sys
-from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
-from signmine.broadcasts import fingerprint
-from signmine.config import PATHS, check_config, check_results_folder, save_config
-from signmine.errors import ERROR_PREFIX, InputError
-from signmine.jobs import describe_job, digest_names, folder_of, save_names
-from signmine.paths import Results, on_disk
-from signmine.samples import find_broadcasts
-from signmine.summary import summarise
-from signmine.text.languages import language_code
-from signmine.vision.pieces import measure
+from signmine.basis import Basis
+from signmine.config import PATHS, PIPELINE
+from signmine.jobs import STEPS, describe_job
+from signmine.paths import Wildcard, key
+from signmine.runs import Run
+from signmine.storing import read_json
 
-
-@contextmanager
-def without_traceback():
-    try:
-        yield
-    except InputError as error:
-        sys.exit(f"{ERROR_PREFIX}{error}")
-
-
-with without_traceback():
-    check_config(config, "the configuration")
-    check_results_folder(config)
-    config["language"] = language_code(config["language"])
-    folder = folder_of(Path(config["broadcasts"]))
-    broadcasts = find_broadcasts(Path(config["broadcasts"]), config["language"])
-    word_list = config["words"] and fingerprint(Path(config["words"]))
-    mouthing_model = config["mouthing_model"] and fingerprint(Path(config["mouthing_model"]))
-    results = Results(config["out"])
-    reviews = fingerprint(Path(results.reviews)) if Path(results.reviews).exists() else None
-
-name_of = {on_disk(name): name for name in broadcasts}  # by the value of the wildcard
-# The names of thousands of broadcasts would not fit on a command line, so jobs are given their digest.
-corpus = digest_names(list(broadcasts))
+# A cluster job starts Snakemake again, which joins the run instead of opening one.
+run = Run(config, opens=workflow.is_main_process, dry=workflow.output_settings.dryrun)
+results, roster = run.results, run.roster
+name_of = {key(name): name for name in roster.entries}
+BROADCAST = Wildcard("{broadcast}")
 
 # Placeholders, unlike params, can change without making any job out of date.
-PYTHON = sys.executable
+ENVIRONMENT = str(PIPELINE / "envs" / "signmine.yaml")
+in_conda = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+PYTHON = ["env", f"PYTHONPATH={run.lend_package()}", "python"] if in_conda else [sys.executable]
 PATHS_JSON = json.dumps({key: config[key] for key in PATHS})
-JOB = "{PYTHON:q} -m signmine.jobs {params.job:q} {PATHS_JSON:q} {log:q}"
+JOB = "exec {PYTHON:q} -P -m signmine.jobs {params.job:q} {PATHS_JSON:q} {log:q}"
+STAMPED_JOB = JOB + " {output:q}"
 
 
 wildcard_constraints:
+    broadcast=r"[^/.]+",
     piece=r"\d+",
     share=r"\d+",
     batch=r"[0-9a-f]+",
@@ -61,47 +43,51 @@ def job(step, *keys, **values):
     """A rule's `params.job`: its wildcards, these keys of the config, and these values or functions of wildcards."""
 
     def describe(wildcards):
-        with without_traceback():
-            more = {name: value(wildcards) if callable(value) else value for name, value in values.items()}
+        more = {name: value(wildcards) if callable(value) else value for name, value in values.items()}
         named = {key: name_of[value] if key == "broadcast" else value for key, value in wildcards.items()}
         return describe_job(step, {**named, **{key: config[key] for key in keys}, **more})
 
     return describe
 
 
-@cache
-def source(name, kind):
-    path = getattr(broadcasts[name], kind)
-    below = path and (path.relative_to(folder) if path.is_relative_to(folder) else path)
-    return path and {"file": below.as_posix(), "fingerprint": fingerprint(path)}
+def entry(wildcards):
+    return roster.entries[name_of[wildcards.broadcast]]
 
 
-def file_of(kind):
-    """The broadcast's subtitles, video or pose file, as a job is told of it."""
-    return lambda wildcards: source(name_of[wildcards.broadcast], kind)
-
-
-@cache
-def extent(name):
-    with without_traceback():
-        return measure(broadcasts[name].video, broadcasts[name].pose)
+def fingerprint_of(kind):
+    return lambda wildcards: entry(wildcards).fingerprints.get(kind)
 
 
 def extent_of(key):
-    return lambda wildcards: getattr(extent(name_of[wildcards.broadcast]), key)
+    return lambda wildcards: getattr(entry(wildcards).extent, key)
 
 
-def each_broadcast(path):
-    return [path(name) for name in broadcasts]
+def each_broadcast(*paths):
+    return [path(name) for path in paths for name in roster.entries]
 
 
-def batch_digest(wildcards):
-    return json.loads(Path(results.digests).read_text())[wildcards.batch]
+# What the two checkpoints decide. Later rules depend on digests of it and not on its files, which each run rewrites.
 
 
-def each_batch(path):
-    def paths(wildcards):
-        checkpoints.plan.get()
-        return [path(batch) for batch in results.batches()]
+@lru_cache(4)
+def load(read, path, changed):
+    return read(path)
 
-    return paths
+
+def the_basis():
+    checkpoints.basis.get()
+    return load(Basis.load, results.basis, Path(results.basis).stat().st_mtime_ns)
+
+
+def the_plan():
+    the_basis()
+    checkpoints.plan.get()
+    return load(read_json, results.batch_list, Path(results.batch_list).stat().st_mtime_ns)
+
+
+def each_member(*paths):
+    return lambda wildcards: [path(name) for path in paths for name in the_basis().members]
+
+
+def each_batch(*paths):
+    return lambda wildcards: [path(batch) for path in paths for batch in the_plan()["batches"]]

@@ -1,11 +1,25 @@
+def each_window(wildcards):
+    return [results.windows(name) for name in the_basis().usable()]
+
+
+def each_spotted(wildcards):
+    the_plan()
+    return [results.spotted(name, table) for name in the_basis().newcomers for table in ("vocabulary", "matches")]
+
+
+def plan_folder(wildcards):
+    the_plan()
+    return results.plan
+
+
 rule instances:
-    """Gather the batches into the lexicon."""
+    """Gather the batches and the newcomers into the lexicon."""
     input:
-        each_batch(results.matches),
-        each_batch(results.batch_classifiers),
-        each_broadcast(results.windows),
-        results.plan,
-        results.verdict,  # for the summary
+        results.basis,
+        plan_folder,
+        each_window,
+        each_batch(results.matches, results.batch_classifiers),
+        each_spotted,
     output:
         results.instances,
         results.words,
@@ -15,9 +29,15 @@ rule instances:
         results.instances_csv,
         results.words_csv,
         results.broadcasts_csv,
+        results.provenance,
+        results.advice,
     log:
         results.log("instances"),
     params:
-        job=job("instances", "min_mentions", corpus=corpus),
+        job=job("instances", "language", "preset", "signer", "vocabulary_size", "min_mentions"),
+    resources:
+        **needs(all_hours, mb=(800, 4), minutes=(3, 0.02)),
+    conda:
+        ENVIRONMENT
     shell:
         JOB

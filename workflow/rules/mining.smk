@@ -1,16 +1,18 @@
 rule learn:
-    """Learn the corpus model from a bounded sample, whatever words were asked for."""
+    """Learn the corpus model from a bounded sample of the basis, whatever words were asked for."""
     input:
-        each_broadcast(results.cues),
-        each_broadcast(results.joints),
-        each_broadcast(results.mouth),
+        each_member(results.cues_stamp, results.extract_stamp),
     output:
         results.model,
         results.verdict,
     log:
         results.log("learn"),
     params:
-        job=job("learn", "preset", "language", "signer", corpus=corpus),
+        job=job("learn", "preset", "language", "signer", basis=basis_digest),
+    resources:
+        **needs(sample_hours, mb=(800, 1200), minutes=(5, 8)),
+    conda:
+        ENVIRONMENT
     shell:
         JOB
 
@@ -19,33 +21,51 @@ rule embed:
     """Turn a broadcast into window vectors, and fit its subtitles to them."""
     input:
         results.model,
-        results.cues("{broadcast}"),
-        results.joints("{broadcast}"),
-        results.mouth("{broadcast}"),
+        results.cues_stamp(BROADCAST),
+        results.extract_stamp(BROADCAST),
     output:
-        results.windows("{broadcast}"),
+        results.windows(BROADCAST),
     log:
-        results.log("embed", "{broadcast}"),
+        results.log("embed", BROADCAST),
     params:
         job=job("embed", "preset", "language"),
+    group:
+        "embed"
+    resources:
+        **needs(broadcast_hours, mb=(600, 900), minutes=(1, 1)),
+    conda:
+        ENVIRONMENT
     shell:
         JOB
 
 
-embedded = [results.model, *each_broadcast(results.windows)]
+def batch_windows(wildcards):
+    """Those of the basis, and of the newcomers in which the batch's words were reviewed."""
+    basis, reviewed = the_basis(), the_plan()["batches"][wildcards.batch]["reviewed"]
+    return [results.windows(name) for name in [*basis.members, *(own for own in reviewed if own in basis.newcomers)]]
 
 
 rule bags:
     """Build the positive and negative bags of a batch of words."""
     input:
-        embedded,
-        ancient(results.mentions("{batch}")),  # each plan writes it afresh, and its digest shows a change
+        results.model,
+        batch_windows,
     output:
         results.bags("{batch}"),
     log:
         results.log("bags", "{batch}"),
     params:
-        job=job("bags", "preset", corpus=corpus, digest=batch_digest),
+        job=job(
+            "bags",
+            "preset",
+            digest=lambda wildcards: the_plan()["batches"][wildcards.batch]["digest"],
+        ),
+    group:
+        word_group
+    resources:
+        **word_needs,
+    conda:
+        ENVIRONMENT
     shell:
         JOB
 
@@ -53,7 +73,8 @@ rule bags:
 rule search:
     """Find the candidates for each word's sign."""
     input:
-        embedded,
+        results.model,
+        batch_windows,
         results.bags("{batch}"),
     output:
         results.candidates("{batch}"),
@@ -61,6 +82,12 @@ rule search:
         results.log("search", "{batch}"),
     params:
         job=job("search", "preset"),
+    group:
+        word_group
+    resources:
+        **word_needs,
+    conda:
+        ENVIRONMENT
     shell:
         JOB
 
@@ -68,7 +95,8 @@ rule search:
 rule misvm:
     """Choose among the candidates with each word's MI-SVM."""
     input:
-        embedded,
+        results.model,
+        batch_windows,
         results.bags("{batch}"),
         results.candidates("{batch}"),
     output:
@@ -78,5 +106,39 @@ rule misvm:
         results.log("misvm", "{batch}"),
     params:
         job=job("misvm", "preset"),
+    group:
+        word_group
+    resources:
+        **word_needs,
+    conda:
+        ENVIRONMENT
+    shell:
+        JOB
+
+
+rule spot:
+    """Search a newcomer with the saved classifiers."""
+    input:
+        results.windows(BROADCAST),
+        results.cues_stamp(BROADCAST),
+        each_batch(results.bags, results.batch_classifiers),  # the bags change with any review
+    output:
+        [results.spotted(BROADCAST, table) for table in ("vocabulary", "bags", "candidates", "matches")],
+    log:
+        results.log("spot", BROADCAST),
+    params:
+        job=job(
+            "spot",
+            "preset",
+            "language",
+            words=lambda wildcards: the_plan()["words"],
+            word_list=roster.others["words"],
+        ),
+    group:
+        "spot"
+    resources:
+        **needs(broadcast_hours, mb=(800, 200), minutes=(1, 1)),
+    conda:
+        ENVIRONMENT
     shell:
         JOB

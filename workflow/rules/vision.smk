@@ -2,23 +2,26 @@ piece_count = extent_of("pieces")
 
 
 def region(wildcards):
-    return broadcasts[name_of[wildcards.broadcast]].region or config["region"]
+    return entry(wildcards).region or config["region"]
 
 
-def each_piece(path):
-    return lambda wildcards: [path(wildcards.broadcast, piece) for piece in range(piece_count(wildcards))]
+def each_piece(*paths):
+    def pieces(wildcards):
+        return [path(Wildcard(wildcards.broadcast), piece) for path in paths for piece in range(piece_count(wildcards))]
+
+    return pieces
 
 
 def track_input(wildcards):
-    if broadcasts[name_of[wildcards.broadcast]].pose:
+    if "pose" in entry(wildcards).files:
         return []
     if config["tracker"] == "holistic":
-        return results.holistic_pose(wildcards.broadcast, wildcards.piece)
+        return results.holistic_stamp(Wildcard(wildcards.broadcast), wildcards.piece)
     return ancient(results.models_note("default"))
 
 
 def signer_is_searched(wildcards):
-    return not (broadcasts[name_of[wildcards.broadcast]].pose or region(wildcards))
+    return not ("pose" in entry(wildcards).files or region(wildcards))
 
 
 track_job = job(
@@ -27,10 +30,10 @@ track_job = job(
     "signer",
     "bf16",
     region=region,
-    video=file_of("video"),
-    pose=file_of("pose"),
+    video=fingerprint_of("video"),
+    pose=fingerprint_of("pose"),
     pieces=piece_count,
-    mouthing_model=mouthing_model,
+    mouthing_model=roster.others["mouthing_model"],
 )
 
 
@@ -43,6 +46,10 @@ rule models:
     params:
         job=job("models"),
     localrule: True  # compute nodes may have no network
+    resources:
+        **needs(all_hours, mb=(600, 0), minutes=(30, 0)),
+    conda:
+        ENVIRONMENT
     shell:
         JOB
 
@@ -52,13 +59,19 @@ rule holistic:
     input:
         ancient(results.models_note("holistic")),
     output:
-        results.holistic_pose("{broadcast}", "{piece}"),
+        results.holistic_stamp(BROADCAST, "{piece}"),
     log:
         results.log("holistic", "{broadcast}.{piece}"),
     params:
-        job=job("holistic", "signer", "bf16", region=region, video=file_of("video"), pieces=piece_count),
+        job=job("holistic", "signer", "bf16", region=region, video=fingerprint_of("video"), pieces=piece_count),
+    group:
+        tracking_group
+    resources:
+        **needs(piece_minutes, mb=(2000, 100), minutes=(2, 6)),
+    conda:
+        ENVIRONMENT
     shell:
-        JOB
+        STAMPED_JOB
 
 
 rule track:
@@ -66,12 +79,18 @@ rule track:
     input:
         track_input,
     output:
-        temp(results.piece_joints("{broadcast}", "{piece}")),
-        temp(results.piece_mouth("{broadcast}", "{piece}")),
+        results.piece_joints(BROADCAST, "{piece}"),
+        results.piece_mouth(BROADCAST, "{piece}"),
     log:
         results.log("track", "{broadcast}.{piece}"),
     params:
         job=track_job,
+    group:
+        tracking_group
+    resources:
+        **needs(piece_minutes, mb=(1100, 60), minutes=(1, 2)),
+    conda:
+        ENVIRONMENT
     shell:
         JOB
 
@@ -79,13 +98,11 @@ rule track:
 rule extract:
     """Join a broadcast's pieces into its joints and mouth tables."""
     input:
-        each_piece(results.piece_joints),
-        each_piece(results.piece_mouth),
+        each_piece(results.piece_joints, results.piece_mouth),
     output:
-        results.joints("{broadcast}"),
-        results.mouth("{broadcast}"),
+        results.extract_stamp(BROADCAST),
     log:
-        results.log("extract", "{broadcast}"),
+        results.log("extract", BROADCAST),
     params:
         job=job(
             "extract",
@@ -95,5 +112,11 @@ rule extract:
             # The pieces are gone by the next run, so this rule has to notice what would have changed them.
             made_from=lambda wildcards: json.loads(track_job(wildcards)),
         ),
+    group:
+        "extract"
+    resources:
+        **needs(broadcast_hours, mb=(600, 10), minutes=(1, 0.5)),
+    conda:
+        ENVIRONMENT
     shell:
-        JOB
+        STAMPED_JOB

@@ -8,6 +8,7 @@ from tqdm import tqdm
 from signmine.broadcasts import Broadcast
 from signmine.config import Config
 from signmine.errors import InputError
+from signmine.mining.presets import PRESETS
 from signmine.samples import survey
 from signmine.text.plan import plan_words, remarks
 from signmine.text.subtitles import read_cues
@@ -19,9 +20,9 @@ COMMONEST = 20
 
 
 def check(config: Config, language: str) -> int:
-    """Returns the exit status, which is 1 if a run would stop."""
+    """Returns the exit status, which is 1 if a run would stop or set a broadcast aside."""
     found = survey(Path(config["broadcasts"]), language)
-    errors = [str(problem) for problem in found.problems]
+    errors = [str(problem) for problem in found.problems.values()]
     warnings = [f"{path}: belongs to no video or .pose file" for path in found.strays]
     cues, rows, seconds = {}, [], 0.0
     for name, broadcast in tqdm(found.broadcasts.items(), "Reading", disable=None, leave=False):
@@ -58,7 +59,7 @@ def _read(broadcast: Broadcast, language: str, warnings: list[str]) -> tuple[flo
 def _print_words(config: Config, language: str, cues: dict[str, pd.DataFrame]) -> list[str]:
     listed = read_word_list(Path(config["words"]), language) if config["words"] else None
     fewest = config["min_mentions"]
-    words, _ = plan_words(cues, listed, language, config["preset"] != "default", config["vocabulary_size"], fewest)
+    words, _ = plan_words(cues, listed, language, PRESETS[config["preset"]].stems, config["vocabulary_size"], fewest)
     mined = words[words["mentions"] >= fewest].sort_values("mentions", ascending=False, kind="stable")
     commonest = ", ".join(f"{row['word']} ({row['mentions']})" for row in mined[:COMMONEST].to_dict("records"))
     print(f"{counted(len(mined), 'word')} would be mined." + f" The commonest: {commonest}" * bool(commonest))

@@ -1,5 +1,6 @@
 """`signmine export`: the instances, with the latest reviews, for ELAN or as training data."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,12 +11,13 @@ from signmine import tables
 from signmine.broadcasts import fingerprint
 from signmine.config import read_config
 from signmine.errors import InputError
-from signmine.jobs import folder_of
 from signmine.lexicon.decisions import read_decisions
 from signmine.lexicon.exports import Source, eaf, folders, wlasl
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews, by_word
+from signmine.lexicon.stored import mined_broadcasts
 from signmine.paths import TOP_LEVEL, Results
+from signmine.roster import Roster, folder_of
 from signmine.wording import counted, some
 
 FORMATS = {"eaf": eaf.write, "clips": folders.write_clips, "pose": folders.write_poses, "wlasl": wlasl.write}
@@ -31,14 +33,17 @@ def export(
     out = out or Path(results.exports, kind)
     if any(out.resolve().is_relative_to(folder.resolve() / name) for name in TOP_LEVEL):
         raise InputError(out, "lies where a run writes its results. Choose another --out.")
-    words, names = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), results.last_broadcasts()
+    words, names = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), mined_broadcasts(results)
     decisions = by_word(read_decisions(results.reviews), words, names)
     instances = apply_reviews(tables.read_frame(results.mined, tables.MINED), decisions)[tables.INSTANCES.names]
     wanted = instances["review"] == ACCEPTED if accepted else instances["review"] != REJECTED
     instances = instances[wanted & (instances["confidence"] >= min_confidence)]
 
+    roster = Roster.load(results)
     home = folder_of(broadcasts or Path(read_config(Path(results.settings))["broadcasts"]))
-    sources = list(_sources(results, names, instances, None if kind == "pose" else home))
+    if not broadcasts and (beside := Path(os.path.normpath(folder.resolve() / roster.home))).is_dir():
+        home = beside  # it differs if the whole project has moved
+    sources = list(_sources(results, roster, names, instances, None if kind == "pose" else home))
     outbox = Outbox(out, kind)
     FORMATS[kind](outbox, tqdm(sources, "Exporting", unit=" broadcasts", disable=None, leave=False), words, names)
     outbox.close()
@@ -50,23 +55,27 @@ def export(
     return "\n".join(lines)
 
 
-def _sources(results: Results, names: list[str], instances: pd.DataFrame, home: Path | None) -> Iterator[Source]:
+def _sources(
+    results: Results, roster: Roster, names: list[str], instances: pd.DataFrame, home: Path | None
+) -> Iterator[Source]:
     """Without the folder that is `home` to the recordings, the sources have none."""
     instances = instances.sort_values(["start", "word"])
     rows_of = instances.groupby("broadcast").indices
     for name in names:
         notes = tables.read_notes(results.joints(name))
-        video, pose = (notes["made_from"]["arguments"][kind] for kind in ("video", "pose"))
-        recordings = _find(home, video), None if video else _find(home, pose)
+        if name not in roster.entries:
+            raise InputError(results.root, f"has lost {name} in a run that did not finish. Run `signmine run` again.")
+        files, prints = roster.entries[name].files, notes["made_from"]["arguments"]
+        kind = "video" if "video" in files else "pose"
+        path = home and _unchanged(home / files[kind], prints[kind])
+        video, pose = (path, None) if kind == "video" else (None, path)
         own = instances.iloc[rows_of.get(name, [])]
-        yield Source(name, own, *recordings, tuple(notes["size"]), results.cues(name), results.joints(name))
+        yield Source(name, own, video, pose, tuple(notes["size"]), results.cues(name), results.joints(name))
 
 
-def _find(home: Path | None, recording: dict[str, str] | None) -> Path | None:
-    if not (home and recording):
-        return None
-    if not (path := home / recording["file"]).is_file():
+def _unchanged(path: Path, mined: str) -> Path:
+    if not path.is_file():
         raise InputError(path, "is no longer there. If the broadcasts have moved, name their folder as --broadcasts.")
-    if fingerprint(path) != recording["fingerprint"]:
+    if fingerprint(path) != mined:
         raise InputError(path, "has changed since it was mined. Run `signmine run` again.")
     return path

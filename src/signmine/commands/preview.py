@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from signmine.errors import InputError
 from signmine.signals import FPS, Joints, Mouth, seen
-from signmine.tables import replacing
+from signmine.storing import replacing
 from signmine.vision.mouthing import MouthingClassifier
 from signmine.vision.picture import to_box
 from signmine.vision.skeleton import draw_skeleton

@@ -19,7 +19,7 @@ LAGS = {"monday": 1.5, "tuesday": 3.0}  # seconds
 SENTENCES = 20
 
 
-def run_demo(folder: Path, cores: str) -> int:
+def run_demo(folder: Path, cores: str | None) -> int:
     broadcasts, results, truth_path = folder / "broadcasts", Results(folder / "results"), folder / "planted-signs.csv"
     if folder.is_file() or (not truth_path.exists() and any(folder.glob("*"))):
         raise InputError(folder, "is in use for something else. Give the demo an --out of its own.")
@@ -30,7 +30,7 @@ def run_demo(folder: Path, cores: str) -> int:
     ]
     truth = pd.DataFrame(rows, columns=["word", "broadcast", "start", "end"])
     write_csv(truth_path, truth)
-    with ProcessPoolExecutor(int(cores) if cores.isdigit() and int(cores) else len(LAGS)) as pool:
+    with ProcessPoolExecutor(int(cores) if cores and cores.isdigit() and int(cores) else len(LAGS)) as pool:
         list(pool.map(record, programmes.values(), [broadcasts / name for name in programmes]))
 
     config = load_config(None, {"broadcasts": str(broadcasts), "out": str(results.root), "batches": 2})

@@ -1,38 +1,44 @@
-"""For each rule of the workflow, a function of its name that reads tables, computes and writes tables."""
+"""For each rule of the workflow, a function of its name that reads tables, computes and writes tables.
 
-import hashlib
+A job is given a digest or a fingerprint of each thing that it depends on, whether or not it needs to look at that.
+"""
+
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
+from signmine.basis import Basis
+from signmine.broadcasts import fingerprint
+from signmine.errors import InputError
 from signmine.paths import Results
+from signmine.roster import Roster, folder_of
 
 # Each step's module and version. Raise a version when the step's results change: Snakemake can't see into the code.
 STEPS = {
-    "cues": ("text", 3),
-    "plan": ("text", 3),
+    "cues": ("text", 4),
     "models": ("vision", 1),
-    "holistic": ("vision", 2),
-    "track": ("vision", 3),
-    "extract": ("vision", 2),
+    "holistic": ("vision", 3),
+    "track": ("vision", 4),
+    "extract": ("vision", 3),
+    "basis": ("planning", 1),
+    "plan": ("planning", 4),
     "learn": ("mining", 2),
     "embed": ("mining", 2),
     "bags": ("mining", 2),
     "search": ("mining", 2),
-    "misvm": ("mining", 2),
-    "instances": ("lexicon", 3),
+    "misvm": ("mining", 3),
+    "spot": ("mining", 1),
+    "instances": ("lexicon", 4),
     "clips": ("report", 3),
-    "pages": ("report", 3),
+    "pages": ("report", 4),
 }
 
-
-class Source(TypedDict):
-    """One of a broadcast's files."""
-
-    file: str  # from the folder of the broadcasts or of their sample sheet
-    fingerprint: str
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -41,42 +47,47 @@ class Workspace:
 
     results: Results
     broadcasts: Path
-    words: Path | None
-    models: Path | None
-    holistic_python: Path | None
-    mouthing_model: Path | None
+    words: Path | None = None
+    models: Path | None = None
+    holistic_python: Path | None = None
+    mouthing_model: Path | None = None
 
-    def find(self, source: Source) -> Path:
-        return folder_of(self.broadcasts) / source["file"]
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster.load(self.results)
 
-    def names(self, corpus: str) -> list[str]:
-        """The broadcasts that a digest stands for."""
-        return json.loads(Path(self.results.broadcast_list(corpus)).read_text())
+    @cached_property
+    def basis(self) -> Basis:
+        return Basis.load(self.results.basis)
+
+    def files(self, broadcast: str) -> dict[str, Path]:
+        """Those that it has of subtitles, video and pose."""
+        return {kind: folder_of(self.broadcasts) / file for kind, file in self.roster.entries[broadcast].files.items()}
+
+    @contextmanager
+    def reading(self, broadcast: str) -> Iterator["Remarks"]:
+        """A fault in the broadcast's files is noted, so that it is set aside while the run goes on."""
+        remarks, files = Remarks(), self.files(broadcast)
+        try:
+            yield remarks
+        except InputError as error:
+            # The note stands until the file changes, so a disk or a copy that is merely unsteady must not cause one.
+            now = {kind: fingerprint(path) for kind, path in files.items()}
+            if error.source not in files.values() or now != self.roster.entries[broadcast].fingerprints:
+                raise
+            remarks.fault = error.brief
 
 
-class Problems(list[str]):
-    """What is amiss in a user's file. Each is warned of now, and kept for the report."""
+class Remarks:
+    """What is amiss in a broadcast, for the notes of its tables."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+        self.fault: str | None = None
 
-    def __call__(self, text: str) -> None:
-        logging.getLogger(__name__).warning("warning: %s: %s", self._path, text)
-        self.append(f"{self._path.name}: {text}")
-
-
-def folder_of(broadcasts: Path) -> Path:
-    return broadcasts.parent if broadcasts.is_file() else broadcasts
-
-
-def digest_names(names: list[str]) -> str:
-    return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
-
-
-def save_names(results: Results, names: list[str]) -> None:
-    for path in map(Path, (results.broadcast_list(digest_names(names)), results.names)):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(names))
+    def warn(self, path: Path, text: str) -> None:
+        log.warning("warning: %s: %s", path, text)
+        self.problems.append(f"{path.name}: {text}")
 
 
 def describe_job(step: str, arguments: dict[str, Any]) -> str:

@@ -1,7 +1,9 @@
-"""python -m signmine.jobs JOB PATHS LOG, where the first two are JSON. Only the workflow calls this."""
+"""python -m signmine.jobs JOB PATHS LOG [STAMP], where the first two are JSON. Only the workflow calls this."""
 
+import errno
 import json
 import logging
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -9,27 +11,40 @@ from pathlib import Path
 from signmine.errors import PROGRESS_PREFIX, InputError
 from signmine.jobs import STEPS, Workspace
 from signmine.paths import Results
+from signmine.storing import digest, write_text
+from signmine.upkeep import die_with
 
 
-def main(job_json: str, paths_json: str, log_path: str) -> int:
+def main(job_json: str, paths_json: str, log_path: str, stamp: str | None = None) -> int:
+    die_with(os.getppid())
+    os.environ["OPENCV_FOR_THREADS_NUM"] = os.environ.get("OMP_NUM_THREADS", "1")  # Snakemake sets only the second
     job, paths = json.loads(job_json), json.loads(paths_json)
     workspace = Workspace(Results(paths.pop("out")), **{key: path and Path(path) for key, path in paths.items()})
     terminal = logging.StreamHandler()
     terminal.setFormatter(logging.Formatter(f"{PROGRESS_PREFIX}%(message)s"))
-    file = logging.FileHandler(log_path, "w", encoding="utf-8", errors="backslashreplace")
     log, libraries = logging.getLogger("signmine"), logging.getLogger()
     log.setLevel(logging.INFO)
     log.addHandler(terminal)
-    libraries.addHandler(file)
     logging.captureWarnings(True)
+    logging.raiseExceptions = False  # on a full disk, the log can't be written either
     try:
+        libraries.addHandler(logging.FileHandler(log_path, "w", encoding="utf-8", errors="backslashreplace"))
         getattr(import_module(f"signmine.jobs.{STEPS[job['step']][0]}"), job["step"])(workspace, **job["arguments"])
+        if stamp:
+            write_text(stamp, digest(job))
     except InputError as error:
         log.error("error: %s", error)
         return 1
     except Exception as error:
         libraries.exception("The job failed.")
-        log.error("error: the step %s failed (%r). The details are in %s", job["step"], error, Path(log_path).resolve())
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            log.error(
+                "error: %s: the disk is full. Make room, and run the same command.", workspace.results.root.resolve()
+            )
+        else:
+            log.error(
+                "error: the step %s failed (%r). The details are in %s", job["step"], error, Path(log_path).resolve()
+            )
         return 1
     return 0
 

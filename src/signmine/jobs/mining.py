@@ -1,8 +1,9 @@
 """The jobs of `workflow/rules/mining.smk`."""
 
-import json
 import logging
 from functools import lru_cache
+
+import pandas as pd
 
 from signmine import tables
 from signmine.jobs import Workspace
@@ -11,19 +12,19 @@ from signmine.mining.bags import WindowSource
 from signmine.mining.method import Method, Recording, load_model, read_sample, save_model
 from signmine.mining.presets import PRESETS
 from signmine.mining.windows import Windows
+from signmine.storing import write_json
 
-OPEN_BROADCASTS = 128  # each may hold a file open, and a process may have as few as 256
+OPEN_BROADCASTS = 4096  # a mapped file needs no descriptor, but a process may have only some 30,000 maps
 
 log = logging.getLogger(__name__)
 
 
-def learn(workspace: Workspace, corpus: str, preset: str, language: str, signer: str) -> None:
+def learn(workspace: Workspace, basis: str, preset: str, language: str, signer: str) -> None:
     log.info("Learning the corpus model")
     results = workspace.results
-    model = PRESETS[preset].learn(read_sample(results, workspace.names(corpus)), language, signer)
+    model = PRESETS[preset].learn(read_sample(results, list(workspace.basis.members)), language, signer)
     save_model(results.model, model)
-    with tables.replacing(results.verdict) as scratch:
-        scratch.write_text(json.dumps({"mismatched": model.mismatched()}))
+    write_json(results.verdict, {"mismatched": model.mismatched()})
 
 
 def embed(workspace: Workspace, broadcast: str, preset: str, language: str) -> None:
@@ -32,13 +33,11 @@ def embed(workspace: Workspace, broadcast: str, preset: str, language: str) -> N
     windows.save(workspace.results.windows(broadcast))
 
 
-def bags(workspace: Workspace, batch: str, corpus: str, preset: str, digest: str) -> None:
+def bags(workspace: Workspace, batch: str, preset: str, digest: str) -> None:
     results, model = workspace.results, _model(workspace, preset)
-    cues = {
-        name: tables.read_frame(results.cues(name), tables.CUES, ["start", "end"]) for name in workspace.names(corpus)
-    }
+    cues = tables.Shelf(workspace.basis.members, results.cues, tables.CUES, ["start", "end"], keep=True)
     mentions = tables.read_frame(results.mentions(batch), tables.MENTIONS)
-    reviews = tables.read_frame(results.lessons, tables.REVIEWS)
+    reviews = _lessons(workspace, workspace.basis.usable())
     tables.write(results.bags(batch), tables.BAGS, steps.make_bags(model, mentions, reviews, cues, _windows(workspace)))
 
 
@@ -57,9 +56,34 @@ def misvm(workspace: Workspace, batch: str, preset: str) -> None:
     tables.write(results.batch_classifiers(batch), tables.CLASSIFIERS, classifiers)
 
 
+def spot(workspace: Workspace, broadcast: str, preset: str, language: str, words: str, word_list: str | None) -> None:
+    from signmine.text.plan import plan_newcomer
+    from signmine.text.wordlist import read_word_list
+
+    log.info("Searching %s with the saved classifiers", broadcast)
+    results, model, windows = workspace.results, _model(workspace, preset), _windows(workspace)
+    cues = {broadcast: tables.read_frame(results.cues(broadcast), tables.CUES)}
+    listed = read_word_list(workspace.words, language) if workspace.words else None
+    known = tables.read_frame(results.vocabulary, tables.VOCABULARY)
+    vocabulary, mentions = plan_newcomer(cues, known, listed, language, model.stems)
+    classifiers = tables.read_frames(list(map(results.batch_classifiers, results.batches())), tables.CLASSIFIERS)
+    rejected = _lessons(workspace, [broadcast]).query("not accepted")
+    own_bags = steps.make_bags(model, mentions[mentions["word"].isin(classifiers["word"])], rejected, cues, windows)
+    candidates, matches = steps.spot_words(model, own_bags, classifiers, windows)
+    tables.write(results.spotted(broadcast, "vocabulary"), tables.VOCABULARY, vocabulary, {"mentions": len(mentions)})
+    tables.write(results.spotted(broadcast, "bags"), tables.BAGS, own_bags)
+    tables.write(results.spotted(broadcast, "candidates"), tables.CANDIDATES, candidates)
+    tables.write(results.spotted(broadcast, "matches"), tables.MATCHES, matches)
+
+
 def _model(workspace: Workspace, preset: str) -> Method:
     return load_model(workspace.results.model, PRESETS[preset])
 
 
 def _windows(workspace: Workspace) -> WindowSource:
     return lru_cache(OPEN_BROADCASTS)(lambda name: Windows.open(workspace.results.windows(name)))
+
+
+def _lessons(workspace: Workspace, broadcasts: list[str]) -> pd.DataFrame:
+    lessons = tables.read_frame(workspace.results.lessons, tables.REVIEWS)
+    return lessons[lessons["broadcast"].isin(broadcasts)]

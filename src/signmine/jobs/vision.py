@@ -2,14 +2,17 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 from signmine import tables
-from signmine.jobs import Problems, Source, Workspace
+from signmine.jobs import Workspace
 from signmine.signals import FPS, Box, Joints
+from signmine.storing import read_json, replacing, write_json
 from signmine.throttle import Throttle
-from signmine.vision.models import fetch_models
+from signmine.vision.models import SHA256, WHEEL, fetch_models
 from signmine.vision.pieces import piece_frames
 from signmine.vision.quality import Sightings
 from signmine.vision.stints import bystanders, signer_boxes
@@ -33,7 +36,7 @@ def holistic(
     broadcast: str,
     piece: str,
     pieces: int,
-    video: Source,
+    video: str,
     signer: str,
     region: list[float] | None,
     bf16: bool,
@@ -43,14 +46,14 @@ def holistic(
     from signmine.vision.tracker import Tracker
     from signmine.vision.video import open_video
 
-    start, stop = piece_frames(int(piece), pieces)
-    with open_video(workspace.find(video)) as opened:
+    path, (start, stop) = workspace.files(broadcast)["video"], piece_frames(int(piece), pieces)
+    with workspace.reading(broadcast) as remarks, open_video(path) as opened:
         if region:
             boxes: Iterator[Box | None] = repeat(to_box(region, opened.width, opened.height))
         else:
             tracker = Tracker(fetch_models(workspace.models), signer, bf16=bf16)
             progress = _progress("Finding the signer in", broadcast, piece, pieces)
-            boxes = iter(signer_boxes(tracker.track(workspace.find(video), start, stop, progress)[0]))
+            boxes = iter(signer_boxes(tracker.track(path, start, stop, progress)[0]))
         progress = _progress("Running Holistic on", broadcast, piece, pieces)
         total = (stop or round(opened.seconds() * FPS)) - start
 
@@ -59,8 +62,9 @@ def holistic(
                 progress(done, total)
                 yield Picture(frame), box
 
-        with tables.replacing(workspace.results.holistic_pose(broadcast, piece)) as scratch:
+        with replacing(workspace.results.holistic_pose(broadcast, piece)) as scratch:
             run_holistic(holistic_python(workspace.holistic_python), pictures(), (opened.width, opened.height), scratch)
+    write_json(workspace.results.holistic_fault(broadcast, piece), remarks.fault)
 
 
 def track(
@@ -68,8 +72,8 @@ def track(
     broadcast: str,
     piece: str,
     pieces: int,
-    video: Source | None,
-    pose: Source | None,
+    video: str | None,
+    pose: str | None,
     tracker: str,
     signer: str,
     region: list[float] | None,
@@ -77,31 +81,32 @@ def track(
     mouthing_model: str | None,
 ) -> None:
     from signmine.vision.mouthing import MouthingClassifier
-    from signmine.vision.tracker import Tracker, describe_mouth, read_poses
+    from signmine.vision.tracker import Patches, Tracker, describe_mouth, read_poses
 
-    results, (start, stop) = workspace.results, piece_frames(int(piece), pieces)
+    results, files, (start, stop) = workspace.results, workspace.files(broadcast), piece_frames(int(piece), pieces)
     classifier = MouthingClassifier.load(workspace.mouthing_model) if workspace.mouthing_model else None
-    video_path = workspace.find(video) if video else None
-    problems: list[str] = []
-    if pose:
-        log.info("Reading the poses of %s", broadcast)
-        joints, patches = read_poses(workspace.find(pose), start, stop, video_path)
-    elif tracker == "holistic":
-        joints, patches = read_poses(Path(results.holistic_pose(broadcast, piece)), start, stop, video_path, start)
-    else:
-        assert video_path
-        progress, problems = _progress("Tracking", broadcast, piece, pieces), Problems(video_path)
-        joints, patches = Tracker(fetch_models(workspace.models), signer, region, bf16).track(
-            video_path, start, stop, progress, problems
-        )
+    joints, patches = Joints.unseen(0), Patches()
+    with workspace.reading(broadcast) as remarks:
+        if pose:
+            log.info("Reading the poses of %s", broadcast)
+            joints, patches = read_poses(files["pose"], start, stop, files.get("video"))
+        elif tracker == "default":
+            progress, warn = _progress("Tracking", broadcast, piece, pieces), partial(remarks.warn, files["video"])
+            follower = Tracker(fetch_models(workspace.models), signer, region, bf16)
+            joints, patches = follower.track(files["video"], start, stop, progress, warn)
+        elif fault := read_json(results.holistic_fault(broadcast, piece)):
+            remarks.fault = fault
+        else:
+            poses = Path(results.holistic_pose(broadcast, piece))
+            joints, patches = read_poses(poses, start, stop, files["video"], start)
     if stop is not None:  # a piece that ends early is filled up, so that rows and frames stay in step
         joints = Joints.join([joints, Joints.unseen(stop - start - len(joints))])
-    tables.write_joints(results.piece_joints(broadcast, piece), joints, start, {"problems": problems})
+    tables.write_joints(results.piece_joints(broadcast, piece), joints, start, vars(remarks))
     tables.write_mouth(results.piece_mouth(broadcast, piece), describe_mouth(joints, patches, classifier), start)
 
 
 def extract(
-    workspace: Workspace, broadcast: str, pieces: int, searched: bool, size: list[int], made_from: dict
+    workspace: Workspace, broadcast: str, pieces: int, searched: bool, size: list[int], made_from: dict[str, Any]
 ) -> None:
     """Where the signer was `searched` for, those who turn out to be bystanders are taken out."""
     results = workspace.results
@@ -111,9 +116,16 @@ def extract(
         sightings.add(tables.read_joints(path))
     others = bystanders(sightings.stints) if searched else []
     sightings.erase(others)
-    erased = [(stint.first, stint.stop) for stint in others]
-    problems = [problem for path in paths for problem in tables.read_notes(path)["problems"]]
-    notes = {"made_from": made_from, "size": size, "quality": sightings.quality(), "problems": problems}
+    erased, remarks = [(stint.first, stint.stop) for stint in others], list(map(tables.read_notes, paths))
+    notes = {
+        "made_from": made_from,
+        "networks": None if made_from["arguments"]["pose"] else {"from": WHEEL, "sha256": SHA256},
+        "size": size,
+        "frames": sum(map(tables.count_rows, paths)),
+        "quality": sightings.quality(),
+        "problems": [problem for own in remarks for problem in own["problems"]],
+        "fault": next((own["fault"] for own in remarks if own["fault"]), None),
+    }
     tables.concatenate(paths, results.joints(broadcast), tables.JOINTS, erased, notes)
     paths = [results.piece_mouth(broadcast, piece) for piece in range(pieces)]
     tables.concatenate(paths, results.mouth(broadcast), tables.MOUTH, erased)

@@ -22,7 +22,7 @@ def appraise_broadcasts(facts: pd.DataFrame, mentions: pd.Series, instances: pd.
     expected = mentioned * (sure.sum() - sure) / (mentioned.sum() - mentioned).clip(lower=1)
     poor = (expected >= FEWEST_EXPECTED) & (sure < LOW_YIELD * expected)
     problems = [
-        "\n".join(own + ([FEW_SIGNS] * few if signing else [NO_SIGNING]))
+        "\n".join(own + ([FEW_SIGNS] * few if signing else [NO_SIGNING] * (not own)))
         for own, signing, few in zip(facts["problems"], facts["searched_seconds"], poor, strict=True)
     ]
     lag = facts["lag"].astype(float).where(found > 0)

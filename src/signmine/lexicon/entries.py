@@ -27,10 +27,18 @@ class Lexicon:
 
 
 def mined_instances(
-    mentions: pd.DataFrame, matches: pd.DataFrame, subtitles_of: Callable[[str], pd.Series]
+    mentions: pd.DataFrame,
+    matches: pd.DataFrame,
+    subtitles_of: Callable[[str], pd.Series],
+    spotted: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Rows of `tables.MINED`, with a `lender` where the sign may be another word's."""
-    matches = _doubt_borrowed(matches, mentions).round({"confidence": 3})
+    """Rows of `tables.MINED`, with a `lender` where the sign may be another word's.
+
+    The matches `spotted` in newcomers have no say in that, so that they move nothing that was found before.
+    """
+    lenders = _lenders(matches, mentions)
+    matches = pd.concat([matches, spotted]).merge(lenders, "left")
+    matches["confidence"] = (matches["confidence"] / (1 + matches["lender"].notna())).round(3)
     subtitles = np.full(len(matches), "", object)
     for broadcast, rows in matches.groupby("broadcast").indices.items():
         subtitles[rows] = np.append(subtitles_of(str(broadcast)).to_numpy(), "")[matches["cue"].to_numpy()[rows]]
@@ -49,18 +57,19 @@ def build_lexicon(
     instances = instances[instances["review"] != REJECTED]
     lenders = mined.dropna(subset="lender").groupby("word")["lender"].unique()
     groups, links, rows = dict(list(instances.groupby("word"))), link_words(classifiers, instances), []
-    for word, forms, count in vocabulary[["word", "forms", "mentions"]].itertuples(index=False):
-        own = groups.get(word, instances[:0])
-        status, linked = _status(count, own, lenders.get(word, []), min_mentions), links.get(word, [])
-        rows.append((word, count, len(own), own["variant"].nunique(), *status, linked, ", ".join(forms)))
+    for row in vocabulary.to_dict("records"):
+        word, count, new = row["word"], row["mentions"], row.get("new_mentions", 0)
+        own, forms = groups.get(word, instances[:0]), row["forms"]
+        status, linked = _status(count, new, own, lenders.get(word, []), min_mentions), links.get(word, [])
+        rows.append((word, count, new, len(own), own["variant"].nunique(), *status, linked, ", ".join(forms)))
     words = pd.DataFrame(rows, columns=tables.WORDS.names)
     return Lexicon(instances[tables.INSTANCES.names].reset_index(drop=True), words)
 
 
-def _doubt_borrowed(matches: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
+def _lenders(matches: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
     """A variant that is only seen beside the word's companion is as likely to be the companion's sign.
 
-    Its confidence is halved, and `lender` names the companion.
+    Returns the `word`, `variant` and `lender` of each such.
     """
     keys = ["word", "broadcast", "cue"]
     matches = matches.merge(mentions.loc[mentions["companion"] != "", [*keys, "companion"]].drop_duplicates(), "left")
@@ -69,14 +78,18 @@ def _doubt_borrowed(matches: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFra
     share = matches["word"].map((mentions["companion"] == "").groupby(mentions["word"]).mean()).astype(float)
     shown = (apart >= APART_INSTANCES) & (apart * (1 - share) >= APART_RATE * near * share)
     lender = matches["companion"].groupby(variants).transform("first").where(~shown)
-    return matches.assign(lender=lender, confidence=matches["confidence"] / (1 + lender.notna()))
+    return matches[["word", "variant"]].assign(lender=lender).dropna().drop_duplicates()
 
 
-def _status(mentions: int, instances: pd.DataFrame, lenders: Iterable[str], min_mentions: int) -> tuple[str, str]:
+def _status(
+    mentions: int, new: int, instances: pd.DataFrame, lenders: Iterable[str], min_mentions: int
+) -> tuple[str, str]:
     if accepted := int((instances["review"] == ACCEPTED).sum()):
         return FOUND, f"{accepted:,} of {counted(len(instances), 'instance')} accepted in review"
     if mentions < min_mentions:
         return TOO_FEW, f"{counted(mentions, 'mention')}, and at least {min_mentions} are needed"
+    if mentions - new < min_mentions:
+        return TOO_FEW, f"{new:,} of its {mentions:,} mentions came after the words were mined, so it needs a --refit"
     if instances["confidence"].sum() < 1:  # not even one is expected to be right
         guesses = "" if instances.empty else ", so its instances are mere guesses"
         return NO_SIGN, f"nothing recurs around its {mentions:,} mentions more than it would by chance{guesses}"

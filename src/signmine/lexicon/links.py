@@ -10,8 +10,8 @@ ROWS_AT_A_TIME = 1000  # bounds memory
 
 def link_words(classifiers: pd.DataFrame, instances: pd.DataFrame) -> dict[str, list[str]]:
     """For each word that has any, the other words with a variant that can't be told from one of its own."""
-    support = instances.groupby(["word", "variant"])["confidence"].sum().rename("support").reset_index()
-    trusted = classifiers.merge(support[support["support"] >= FEWEST_INSTANCES], on=["word", "variant"])
+    expected = instances.groupby(["word", "variant"], as_index=False)["confidence"].sum()
+    trusted = classifiers.merge(expected[expected["confidence"] >= FEWEST_INSTANCES], on=["word", "variant"])
     words, prototypes = trusted["word"].to_numpy(), np.array(trusted["prototype"].tolist())
     links: dict[str, set[str]] = {}
     for first in range(0, len(words), ROWS_AT_A_TIME):

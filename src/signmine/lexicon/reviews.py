@@ -36,12 +36,13 @@ class _Instance:
 
 
 def by_word(
-    decisions: Iterable[Decision], words: Iterable[str], broadcasts: Collection[str]
+    decisions: Iterable[Decision], words: Iterable[str], broadcasts: Iterable[str] | None = None
 ) -> dict[str, list[Decision]]:
     """Those on these words, in any letter case, and these broadcasts. The rest wait for theirs to come back."""
-    spelled, groups, known = {word.casefold(): word for word in words}, defaultdict(list), set(broadcasts)
+    spelled, groups, known = {word.casefold(): word for word in words}, defaultdict(list), set(broadcasts or ())
     for decision in decisions:
-        if (word := spelled.get(decision.word.casefold())) and (not decision.at or decision.at[0] in known):
+        gone = broadcasts is not None and decision.at and decision.at[0] not in known
+        if (word := spelled.get(decision.word.casefold())) and not gone:
             groups[word].append(decision)
     return groups
 
@@ -98,7 +99,11 @@ def _reviewed(word: str, mined: pd.DataFrame, decisions: list[Decision]) -> Iter
     for review in settle(decisions):
         there = [own for own in instances if not own.review and _meet(own.places, review.places)]
         instances = [own for own in instances if own not in there] if there else instances
-        own = there[0] if there else _Instance(review.places[0], 0.0, 1, False, -1, review.subtitle)
+        own = (
+            max(there, key=lambda own: own.cue >= 0)
+            if there
+            else _Instance(review.places[0], 0.0, 1, False, -1, review.subtitle)
+        )
         own.place, own.places, own.review = review.places[-1], own.places + review.places, review.verdict
         own.confidence = float(review.verdict == ACCEPTED)
         instances.append(own)

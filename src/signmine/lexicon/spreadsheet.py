@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from signmine.tables import replacing
+from signmine.storing import replacing
 
 FORMULA_START = r"^([=+\-@\t\r])"
 

@@ -13,6 +13,7 @@ from signmine.mining.bags import WindowSource, spread
 from signmine.mining.windows import Windows
 from signmine.paths import Results
 from signmine.signals import FPS, Joints, Mouth
+from signmine.storing import replacing
 
 SAMPLE_FRAMES = 2 * 3600 * FPS  # the most that `learn` looks at, which bounds its time and memory
 SAMPLE_BROADCASTS = 1500
@@ -29,19 +30,16 @@ class Recording:
     first_frame: int = 0  # of the broadcast, where this is a stretch cut out of it
 
     @classmethod
-    def read(cls, results: Results, name: str) -> Self:
-        cues = tables.read_frame(results.cues(name), tables.CUES)
-        return cls(name, cues, tables.read_joints(results.joints(name)), tables.read_mouth(results.mouth(name)))
-
-    def middle(self, frames: int) -> Self:
-        """At most this many frames, from around the middle cue."""
-        if len(self.joints) <= frames:
-            return self
-        middle = round(self.cues["start"].median() * FPS) if len(self.cues) else 0
-        first = int(np.clip(middle - frames // 2, 0, len(self.joints) - frames))
-        cues = self.cues[self.cues["start"].between(first / FPS, (first + frames) / FPS)].reset_index(drop=True)
-        rows = np.arange(first, first + frames)  # not a slice, whose view would keep the whole in memory
-        return type(self)(self.name, cues, self.joints[rows], self.mouth[rows], first)
+    def read(cls, results: Results, name: str, frames: int | None = None) -> Self:
+        """All of it, or at most this many frames from around the middle cue."""
+        cues, first, stop = tables.read_frame(results.cues(name), tables.CUES), 0, None
+        if frames and frames < (length := tables.count_rows(results.joints(name))):
+            middle = round(cues["start"].median() * FPS) if len(cues) else 0
+            first = int(np.clip(middle - frames // 2, 0, length - frames))
+            stop = first + frames
+            cues = cues[cues["start"].between(first / FPS, stop / FPS)].reset_index(drop=True)
+        joints = tables.read_joints(results.joints(name), first, stop)
+        return cls(name, cues, joints, tables.read_mouth(results.mouth(name), first, stop), first)
 
 
 class Method(Protocol):
@@ -70,10 +68,15 @@ class Method(Protocol):
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """→ its rows of `tables.MATCHES` and of `tables.CLASSIFIERS`."""
 
+    def spot(
+        self, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Its bags in a newcomer, and its saved classifiers → its candidates and matches there."""
+
 
 def read_sample(results: Results, names: list[str]) -> list[Recording]:
     frames = choose_sample({name: tables.count_rows(results.joints(name)) for name in names})
-    return [Recording.read(results, name).middle(count) for name, count in frames.items()]
+    return [Recording.read(results, name, count) for name, count in frames.items()]
 
 
 def choose_sample(lengths: Mapping[str, int]) -> dict[str, int]:
@@ -97,7 +100,7 @@ def save_model(path: Path | str, model: Method) -> None:
             return {name: value}
         return {k: v for f in fields(value) for k, v in flatten(getattr(value, f.name), f"{name}.{f.name}").items()}
 
-    with tables.replacing(path) as scratch:
+    with replacing(path) as scratch:
         np.savez(scratch, **flatten(model, "model"))
 
 

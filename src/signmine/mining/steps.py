@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -36,10 +37,16 @@ def train_classifiers(
     """The matches and the classifiers."""
     bags_of = bags.groupby("word").get_group
     found = {word: model.misvm(bags_of(word), own, windows) for word, own in _each("MI-SVM", candidates)}
-    return (
-        _joined(((word, matches) for word, (matches, _) in found.items()), tables.MATCHES),
-        _joined(((word, classifiers) for word, (_, classifiers) in found.items()), tables.CLASSIFIERS),
-    )
+    return _joined_pairs(found, tables.MATCHES, tables.CLASSIFIERS)
+
+
+def spot_words(
+    model: Method, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The candidates and the matches in a newcomer."""
+    saved = classifiers.groupby("word").get_group
+    found = {str(word): model.spot(own, saved(word), windows) for word, own in bags.groupby("word")}
+    return _joined_pairs(found, tables.CANDIDATES, tables.MATCHES)
 
 
 def _each(title: str, table: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -50,6 +57,15 @@ def _each(title: str, table: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]
         yield str(word), own
 
 
+def _joined_pairs(
+    pairs: dict[str, tuple[pd.DataFrame, pd.DataFrame]], first: pa.Schema, second: pa.Schema
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    firsts, seconds = ([(word, pair[side]) for word, pair in pairs.items()] for side in (0, 1))
+    return _joined(firsts, first), _joined(seconds, second)
+
+
 def _joined(parts: Iterable[tuple[str, pd.DataFrame]], schema: pa.Schema) -> pd.DataFrame:
-    filled = [part.assign(word=word) for word, part in parts if len(part)]
-    return pd.concat(filled, ignore_index=True)[schema.names] if filled else schema.empty_table().to_pandas()
+    if not (filled := {word: part for word, part in parts if len(part)}):
+        return schema.empty_table().to_pandas()
+    words = np.repeat(np.array(list(filled), object), [len(part) for part in filled.values()])
+    return pd.concat(filled.values(), ignore_index=True).assign(word=pd.array(words, "str"))[schema.names]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def describe_variants(
     matches: pd.DataFrame, vectors: np.ndarray, svms: "Mapping[int, MISVM]"
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Rows of `tables.MATCHES` and `tables.CLASSIFIERS`, with the variants numbered from 1, the commonest first."""
+    """Rows of `tables.MATCHES` and most of `tables.CLASSIFIERS`, with variants numbered from 1, the commonest first."""
     old, confidence = matches["variant"].to_numpy(), matches["confidence"].to_numpy()
     variants, typical, classifiers = np.zeros(len(old), int), np.zeros(len(old), bool), []
     for number, variant in enumerate(sorted(set(old), key=lambda own: (-confidence[old == own].sum(), own)), 1):
@@ -25,6 +25,7 @@ def describe_variants(
         # prototypes of one sign have a dot product of about 1, however few and varied their instances are.
         coherence = (total @ total - (weighted**2).sum()) / (weights.sum() ** 2 - weights @ weights + 1e-12)
         prototype = total / weights.sum() / coherence**0.5 if len(rows) > 1 and coherence > 0 else 0 * total
-        classifiers.append((number, svms[variant].coef_, svms[variant].intercept_, prototype.astype(np.float32)))
-    columns = ["variant", "weights", "bias", "prototype"]
+        svm = svms[variant]
+        classifiers.append((number, svm.coef_, svm.intercept_, prototype.astype(np.float32), weights.sum()))
+    columns = ["variant", "weights", "bias", "prototype", "support"]
     return matches.assign(variant=variants, typical=typical), pd.DataFrame(classifiers, columns=columns)

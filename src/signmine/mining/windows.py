@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from signmine.tables import replacing
+from signmine.storing import replacing
 
 
 def _none() -> np.ndarray:

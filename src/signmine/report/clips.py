@@ -10,7 +10,7 @@ import numpy as np
 
 from signmine.report.selection import SURROUNDINGS
 from signmine.signals import FPS, Joints
-from signmine.tables import replacing
+from signmine.storing import replacing
 from signmine.vision.excerpts import Crop, Excerpt, crop_signer, film
 from signmine.vision.picture import Picture
 from signmine.vision.skeleton import strokes

@@ -1,12 +1,11 @@
 """Where everything lies in the report's folder."""
 
-import hashlib
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from signmine.filenames import file_name
+from signmine.storing import digest
 
 
 @dataclass
@@ -21,8 +20,7 @@ class Layout:
 
     def clips(self, broadcast: str, made_from: Any) -> "ClipFolder":
         """`made_from` stands for all that a clip depends on, so that what lies in the folder can be trusted."""
-        digest = hashlib.sha256(json.dumps(made_from, sort_keys=True).encode()).hexdigest()[:8]
-        return ClipFolder(self.root / "clips" / f"{file_name(broadcast)}-{digest}")
+        return ClipFolder(self.root / "clips" / f"{file_name(broadcast)}-{digest(made_from)[:8]}")
 
 
 @dataclass

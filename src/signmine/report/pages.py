@@ -5,6 +5,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -17,8 +18,8 @@ from signmine.lexicon.reviews import ACCEPTED, REJECTED
 from signmine.report.layout import ClipFolder, Layout
 from signmine.report.timelines import Timeline
 from signmine.signals import FPS
-from signmine.tables import replacing
-from signmine.wording import clock, counted
+from signmine.storing import write_text
+from signmine.wording import clock, counted, some
 
 Row = dict[str, Any]
 
@@ -48,9 +49,11 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._templates.filters |= {"clock": clock, "counted": counted, "curve": _curve}
-        pages = {name: self._url(layout.broadcast_page(name)) for name in broadcasts}
-        self._templates.globals |= {"FPS": FPS, "broadcast_url": pages}
+        self._templates.filters |= {"clock": clock, "counted": counted, "some": some, "curve": _curve}
+        self._templates.globals |= {
+            "FPS": FPS,
+            "broadcast_url": cache(lambda own: self._url(layout.broadcast_page(own))),
+        }
         self._used: set[Path] = set()
 
     def write_words(
@@ -93,9 +96,10 @@ class Pages:
     def write_broadcasts(self, table: pd.DataFrame) -> None:
         rows = table.to_dict("records")
         for row in rows:
-            own = self._broadcasts[row["broadcast"]]
-            self._used.add(own.clips.still)
-            still = own.clips.still.exists() and self._url(own.clips.still)
+            own, still = self._broadcasts.get(row["broadcast"]), None  # one that can't be opened has none
+            if own and own.clips.still.exists():
+                still = self._url(own.clips.still)
+                self._used.add(own.clips.still)
             self._render("broadcast.html", self._layout.broadcast_page(row["broadcast"]), row=row, own=own, still=still)
         self._render("broadcasts.html", self._layout.root / "broadcasts.html", broadcasts=rows)
 
@@ -128,8 +132,7 @@ class Pages:
     def _render(self, template: str, path: Path, **values: object) -> None:
         root = "" if path.parent == self._layout.root else "../"
         self._used.add(path)
-        with replacing(path) as scratch:
-            scratch.write_text(self._templates.get_template(template).render(root=root, **values), encoding="utf-8")
+        write_text(path, self._templates.get_template(template).render(root=root, **values))
 
 
 def _entry(word: Row, cards: list[Row], variants: list[Row]) -> Row:

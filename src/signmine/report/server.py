@@ -14,6 +14,7 @@ from signmine import tables
 from signmine.errors import InputError
 from signmine.lexicon.decisions import Decision, add_decisions, read_decisions
 from signmine.lexicon.reviews import apply_reviews, by_word, settle
+from signmine.lexicon.stored import mined_broadcasts
 from signmine.paths import Results
 
 HOST = "127.0.0.1"
@@ -70,7 +71,7 @@ def make_app(results: Results, key: str) -> Flask:
     @app.get("/api/progress")
     def progress() -> Response:
         decisions = by_word(
-            read_decisions(results.reviews), _mined(results)["word"].unique(), results.last_broadcasts()
+            read_decisions(results.reviews), _mined(results)["word"].unique(), mined_broadcasts(results)
         )
         return jsonify([(word, len(settle(own))) for word, own in decisions.items()])
 
@@ -92,7 +93,7 @@ def make_app(results: Results, key: str) -> Flask:
 
 def _state(results: Results, word: str) -> dict[str, Any]:
     """A word's instances as the file has them now, whichever page made the decisions."""
-    mined, decisions = _mined(results), by_word(read_decisions(results.reviews), [word], results.last_broadcasts())
+    mined, decisions = _mined(results), by_word(read_decisions(results.reviews), [word], mined_broadcasts(results))
     instances = apply_reviews(mined[mined["word"] == word], decisions).drop(columns=["word", "cue", "subtitle"])
     last = decisions[word][-1] if word in decisions else None
     return {"instances": instances.to_dict("records"), "last": last and {"id": last.id, "action": last.action}}

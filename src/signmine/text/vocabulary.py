@@ -13,20 +13,21 @@ Vocabulary = dict[str, list[str]]  # each word with its forms; a phrase's form i
 Sentences = Iterable[Sequence[str]]  # the forms of each cue
 
 
-def frequent_words(sentences: Sentences, language: str, stems: bool, most: int, fewest_mentions: int) -> Vocabulary:
-    """The most frequent content words, commonest first."""
+def count_words(sentences: Sentences, language: str, stems: bool) -> dict[str, Counter[str]]:
+    """Every content word with the count of each of its forms, commonest first."""
     reduce, stop = reducer(language, stems), stop_words(language)
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for form, count in sorted(Counter(form for forms in sentences for form in forms).items()):
         if form not in stop and any(character.isalpha() for character in form):
             groups[reduce(form)][form] = count
     ranked = sorted(groups.items(), key=lambda group: -group[1].total())
-    return {
-        # A stem such as "beauti" is no name for a word, so its commonest form stands for it.
-        forms.most_common(1)[0][0] if stems else key: list(forms)
-        for key, forms in ranked[:most]
-        if forms.total() >= fewest_mentions
-    }
+    # A stem such as "beauti" is no name for a word, so its commonest form stands for it.
+    return {forms.most_common(1)[0][0] if stems else key: forms for key, forms in ranked}
+
+
+def frequent_words(sentences: Sentences, language: str, stems: bool, most: int, fewest_mentions: int) -> Vocabulary:
+    ranked = list(count_words(sentences, language, stems).items())
+    return {word: list(forms) for word, forms in ranked[:most] if forms.total() >= fewest_mentions}
 
 
 def listed_words(sentences: Sentences, language: str, stems: bool, words: Mapping[str, list[str]]) -> Vocabulary:

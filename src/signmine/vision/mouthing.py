@@ -15,7 +15,7 @@ from scipy.special import expit
 from signmine.errors import InputError
 from signmine.series import smooth
 from signmine.signals import root_sift
-from signmine.tables import replacing
+from signmine.storing import replacing
 from signmine.text.files import read_text
 from signmine.vision.mouth import lbp
 

@@ -3,6 +3,7 @@
 Borders depend on the broadcast alone, so results are the same on any number of cores.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,7 +17,7 @@ class Extent:
     seconds: float = 0.0
     origin: float = 0.0  # the first frame's time on the video file's own clock
     timecode: str | None = None  # of the first frame
-    size: tuple[int, int] = (0, 0)  # of the picture, in the joints' pixels
+    size: Sequence[int] = (0, 0)  # of the picture, in the joints' pixels
     faults: list[str] = field(default_factory=list)
 
     @property

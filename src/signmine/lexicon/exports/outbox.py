@@ -9,7 +9,7 @@ from pathlib import Path
 
 from signmine.errors import InputError
 from signmine.paths import MARKER
-from signmine.tables import replacing
+from signmine.storing import scratch_for, write_text
 
 
 class Outbox:
@@ -34,9 +34,7 @@ class Outbox:
     def file(self, name: str) -> Iterator[Path]:
         """Where to write the file that is to have this path below the folder."""
         path = self.folder / name
-        scratch = path.with_name(f".partial.{path.name}")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with scratch_for(path) as scratch:
             yield scratch
             digest = _digest(scratch)
             if path.exists() and _digest(path) not in {digest, *self._known[name]}:
@@ -46,8 +44,6 @@ class Outbox:
                 record.write(f"\n{json.dumps([name, digest])}")
             scratch.replace(path)
             self.written[name] = digest
-        finally:
-            scratch.unlink(missing_ok=True)
 
     def close(self) -> None:
         """Removes what an earlier export wrote and this one did not, such as an instance that was rejected since."""
@@ -58,8 +54,7 @@ class Outbox:
                 path.unlink()
                 with suppress(OSError):
                     path.parent.rmdir()
-        with replacing(self._record) as scratch:
-            scratch.write_text("\n".join(map(json.dumps, self.written.items())))
+        write_text(self._record, "\n".join(map(json.dumps, self.written.items())))
 
 
 def _digest(path: Path) -> str:

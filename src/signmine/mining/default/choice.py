@@ -23,9 +23,7 @@ def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tupl
     """Rows of `tables.MATCHES` and of `tables.CLASSIFIERS`. `bags` has a window for each candidate."""
     from signmine.mining.misvm import MISVM  # scikit-learn takes a second to import, and only this step needs it
 
-    posterior, origins = candidates["score"].to_numpy(), bags.positions - bags.spans.sum(1) // 2
-    mass, overlap = _gathered(origins[:, None] + candidates[["first", "stop"]].to_numpy(), posterior)
-    confidence = candidates["belief"].to_numpy() * mass.clip(max=1)
+    posterior, (mass, overlap, confidence) = candidates["score"].to_numpy(), _weigh(candidates, bags)
     least = _least_mass(mass[best_of_each(mass, bags.index)].clip(max=1), posterior.sum())
     kept = (mass >= least) & (confidence >= LEAST_CONFIDENCE)
     variants = _variants(candidates["variant"].to_numpy(), posterior * kept, bags.vectors)
@@ -39,11 +37,36 @@ def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tupl
         teaches &= np.isin(bags.index, teachers[spread(len(teachers), TRAINING_BAGS)])
         svms[variant] = MISVM(SVM_C).fit(bags.vectors[teaches], bags.index[teaches], negatives, posterior[teaches])
         margins[own] = svms[variant].decision_function(bags.vectors[own])
-    kept |= (margins > CLEAR_MARGIN) & (mass > LEAST_MASS) & (candidates["belief"].to_numpy() > 0.5)
-    order = np.flatnonzero(kept)[np.argsort(-(overlap + SVM_SAY * margins)[kept], kind="stable")]
-    chosen = distinct(candidates, order, shared=0.2)
+    chosen = _pick(candidates, kept, mass, overlap, margins)
     matches = candidates.assign(variant=variants, confidence=confidence).iloc[chosen]
-    return describe_variants(matches, bags.vectors[chosen], svms)
+    matches, classifiers = describe_variants(matches, bags.vectors[chosen], svms)
+    return matches, classifiers.assign(belief=candidates["belief"].iloc[0], cutoff=least)
+
+
+def recognise(candidates: pd.DataFrame, bags: Bags, classifiers: pd.DataFrame) -> pd.DataFrame:
+    """As `choose`, with classifiers that are trained already. The candidates' `variant` is a row of those."""
+    (mass, overlap, confidence), rows = _weigh(candidates, bags), candidates["variant"].to_numpy()
+    margins = (np.stack(classifiers["weights"].tolist())[rows] * bags.vectors).sum(1)
+    kept = (mass >= classifiers["cutoff"].iloc[0]) & (confidence >= LEAST_CONFIDENCE)
+    chosen = _pick(candidates, kept, mass, overlap, margins + classifiers["bias"].to_numpy()[rows])
+    variants = classifiers["variant"].to_numpy()[rows[chosen]]
+    return candidates.iloc[chosen].assign(variant=variants, confidence=confidence[chosen], typical=False)
+
+
+def _weigh(candidates: pd.DataFrame, bags: Bags) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What `_gathered` gives for each, and its confidence."""
+    origins = bags.positions - bags.spans.sum(1) // 2
+    spans = origins[:, None] + np.column_stack([candidates["first"], candidates["stop"]])
+    mass, overlap = _gathered(spans, candidates["score"].to_numpy())
+    return mass, overlap, candidates["belief"].to_numpy() * mass.clip(max=1)
+
+
+def _pick(
+    candidates: pd.DataFrame, kept: np.ndarray, mass: np.ndarray, overlap: np.ndarray, margins: np.ndarray
+) -> np.ndarray:
+    kept = kept | (margins > CLEAR_MARGIN) & (mass > LEAST_MASS) & (candidates["belief"].to_numpy() > 0.5)
+    order = np.flatnonzero(kept)[np.argsort(-(overlap + SVM_SAY * margins)[kept], kind="stable")]
+    return distinct(candidates, order, shared=0.2)
 
 
 def _least_mass(masses: np.ndarray, expected: float) -> float:

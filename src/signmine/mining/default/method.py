@@ -10,13 +10,14 @@ import pandas as pd
 from signmine.mining.bags import Bags, WindowSource, spread
 from signmine.mining.default.alignment import align
 from signmine.mining.default.anchors import Reviewed, with_reviews
-from signmine.mining.default.choice import choose
+from signmine.mining.default.choice import choose, recognise
 from signmine.mining.default.compounds import joined_spans
 from signmine.mining.default.confidence import comparable
 from signmine.mining.default.cuts import LONGEST, trim
 from signmine.mining.default.frames import Frames
 from signmine.mining.default.learning import CorpusModel, learn_corpus
-from signmine.mining.default.search import Problem, search
+from signmine.mining.default.likelihood import prototypes_of
+from signmine.mining.default.search import Problem, search, signed_share
 from signmine.mining.default.tokens import Tokens, first_tellings
 from signmine.mining.method import Recording
 from signmine.mining.windows import Windows
@@ -87,7 +88,27 @@ class Default:
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         rejected = Reviewed.of(bags[~bags["positive"]], windows, self.corpus.embedding.transition).rejected
         background = self.corpus.background.extended(**vars(rejected))
-        return choose(candidates, Bags.of_candidates(candidates, windows), background)
+        matches, classifiers = choose(candidates, Bags.of_candidates(candidates, windows), background)
+        signed = signed_share(candidates["score"].to_numpy().sum(), (bags["positive"] & (bags["stop"] > 0)).sum())
+        return matches, classifiers.assign(signed=signed)
+
+    def spot(
+        self, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Instances that had nothing in common give no prototype, and are not looked for."""
+        model, mentioned = self.corpus, bags["tokens"].to_numpy() > 0
+        classifiers = classifiers[[own.any() for own in classifiers["prototype"]]]
+        barred = None if mentioned.all() else Reviewed.of(bags[~mentioned], windows, model.embedding.transition).barred
+        problem = Problem.gather(_mentions(bags := bags[mentioned]), windows, barred)
+        if classifiers.empty or not len(problem.bags):
+            return pd.DataFrame(), pd.DataFrame()
+        belief, signed = classifiers["belief"].iloc[0], classifiers["signed"].iloc[0]
+        counts = (classifiers["support"].to_numpy() / belief).astype(np.float32)
+        prototypes = prototypes_of(np.stack(classifiers["prototype"].tolist()), counts)
+        posterior = problem.posterior(prototypes, counts, signed, problem.negatives(windows, model.background))
+        if (candidates := self._candidates(bags, problem, posterior).assign(belief=belief)).empty:
+            return candidates, candidates
+        return candidates, recognise(candidates, Bags.of_candidates(candidates, windows), classifiers)
 
     def _candidates(self, table: pd.DataFrame, problem: Problem, posterior: np.ndarray) -> pd.DataFrame:
         embedding, spans, variants = self.corpus.embedding, problem.bags.spans.copy(), posterior.argmax(0)

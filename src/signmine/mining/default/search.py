@@ -97,6 +97,11 @@ class Problem:
         around = Bags.gather(names, rows, source)
         return corpus.extended(around.positions, around.vectors)
 
+    def posterior(self, prototypes: np.ndarray, counts: np.ndarray, signed: float, negatives: Background) -> np.ndarray:
+        """Under variants that were found elsewhere, in these numbers."""
+        ratios = negatives.ratios(prototypes, self.bags.vectors) * counts[:, None] / counts.sum()
+        return self.judge(ratios, np.array(signed))[0]
+
     def by_bag(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, self.bags.starts, axis=-1)
 
@@ -116,9 +121,7 @@ class Finding:
 
     def apply(self, problem: Problem, background: Background) -> np.ndarray:
         """The posterior in further bags."""
-        counts = self.posterior.sum(1, keepdims=True)
-        ratios = background.ratios(self.prototypes, problem.bags.vectors) * counts / counts.sum()
-        return problem.judge(ratios, np.array(self.signed))[0]
+        return problem.posterior(self.prototypes, self.posterior.sum(1), self.signed, background)
 
 
 def search(problem: Problem, background: Background, variants: bool = True) -> Finding | None:
@@ -139,6 +142,11 @@ def search(problem: Problem, background: Background, variants: bool = True) -> F
     prototypes = prototypes_of(best[1] @ vectors, best[1].sum(1))
     nearest = (unit(prototypes) @ vectors.T).argmax(0) == np.arange(len(prototypes))[:, None]
     return Finding((average * nearest).astype(np.float32), float(best[0]), float(best[2]), prototypes)
+
+
+def signed_share(instances: np.ndarray, mentions: float) -> np.ndarray:
+    """π."""
+    return ((instances + OWN_SHARE_AFTER * SIGNED) / (mentions + OWN_SHARE_AFTER)).clip(0.05, 0.9)
 
 
 class _Searcher:
@@ -193,8 +201,7 @@ class _Searcher:
             ratios += (ONE_OF_A_KIND / total / posteriors.shape[1])[..., bags.index]
             latest, totals = problem.judge(ratios, signed)
             posteriors = (posteriors + latest) / 2  # undamped, two bags would take turns to follow each other
-            in_view = (1 - problem.unseen).sum()
-            signed = ((latest.sum((1, 2)) + OWN_SHARE_AFTER * SIGNED) / (in_view + OWN_SHARE_AFTER)).clip(0.05, 0.9)
+            signed = signed_share(latest.sum((1, 2)), (1 - problem.unseen).sum())
         # Against a word that is signed differently each time, so that merely lying beside spare signs is no evidence.
         totals /= problem.judge(np.ones((1, len(bags.index)), np.float32), signed)[1]
         return np.log(totals).sum(1), latest, signed

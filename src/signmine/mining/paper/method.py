@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from signmine.mining.bags import Bags, WindowSource, distinct
+from signmine.mining.bags import Bags, WindowSource, best_of_each, distinct
 from signmine.mining.method import Recording
 from signmine.mining.paper.features import OFFSETS, WINDOW, describe, gate, hand_places
 from signmine.mining.paper.search import auc_scores
@@ -82,10 +82,21 @@ class Paper:
         scores = candidates["score"].to_numpy()
         svm = MISVM(SVM_C).fit(positives.vectors, positives.index, negatives.vectors[once], scores)
         margins = svm.decision_function(positives.vectors)
-        best = svm.witnesses_[margins[svm.witnesses_] > 0]
-        chosen = distinct(candidates, best[np.argsort(-margins[best], kind="stable")], shared=0.25)
+        chosen = _choose(candidates, svm.witnesses_, margins)
         matches = candidates.assign(confidence=expit(margins)).iloc[chosen]
-        return describe_variants(matches, positives.vectors[chosen], {0: svm})
+        matches, classifiers = describe_variants(matches, positives.vectors[chosen], {0: svm})
+        return matches, classifiers.assign(belief=1.0, signed=1.0, cutoff=0.0)
+
+    def spot(
+        self, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        if not len(positives := Bags.between(bags := bags[bags["positive"]], windows)):
+            return pd.DataFrame(), pd.DataFrame()
+        margins = positives.vectors @ classifiers["weights"].iloc[0] + classifiers["bias"].iloc[0]
+        best = best_of_each(margins, positives.index)
+        candidates = positives.candidates(bags, best).assign(variant=1, score=expit(margins[best]), belief=1.0)
+        chosen = _choose(candidates, np.arange(len(best)), margins[best])
+        return candidates, candidates.assign(confidence=candidates["score"], typical=False).iloc[chosen]
 
     def _shortlist(self, positives: Bags, negatives: Bags) -> tuple[np.ndarray, np.ndarray]:
         scores = auc_scores(positives, negatives)
@@ -105,6 +116,12 @@ class PaperWithoutSearch(Paper):
     def _shortlist(self, positives: Bags, negatives: Bags) -> tuple[np.ndarray, np.ndarray]:
         means = np.add.reduceat(positives.vectors, positives.starts)[positives.index]
         return np.arange(len(means)), (positives.vectors * means).sum(1)
+
+
+def _choose(candidates: pd.DataFrame, best: np.ndarray, margins: np.ndarray) -> np.ndarray:
+    """Of each bag's `best` row, those that the MI-SVM scores as positive."""
+    best = best[margins[best] > 0]
+    return distinct(candidates, best[np.argsort(-margins[best], kind="stable")], shared=0.25)
 
 
 def _spans(cues: pd.DataFrame) -> np.ndarray:

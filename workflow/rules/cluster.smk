@@ -1,0 +1,53 @@
+# What each job asks of a cluster, and which jobs share one of its allocations. Every job has one thread.
+# The figures are two to three times what the jobs took on the benchmarks' machine, and each retry doubles them.
+
+from math import ceil
+
+from signmine.vision.pieces import PIECE_SECONDS
+
+BRIEF = 60  # seconds of video that are tracked in about the time that a cluster takes to start a job
+FEW_BATCHES = 64  # that may each have a cluster job
+corpus_hours = sum(own.extent.seconds for own in roster.entries.values()) / 3600
+
+
+def needs(size, mb, minutes):
+    """A rule's resources. Each is given as a fixed part, and a part for each unit of the job's `size`."""
+
+    def amount(fixed, each):
+        return lambda wildcards, attempt: ceil((fixed + each * size(wildcards)) * 2 ** (attempt - 1))
+
+    return {"mem_mb": amount(*mb), "runtime": amount(*minutes)}
+
+
+def broadcast_hours(wildcards):
+    return entry(wildcards).extent.seconds / 3600
+
+
+def piece_minutes(wildcards):
+    """Of video. Where there is none, reading poses takes next to no time."""
+    own = entry(wildcards)
+    return min(own.extent.seconds, 1.5 * PIECE_SECONDS) / 60 if "video" in own.files else 0
+
+
+def all_hours(wildcards):
+    return corpus_hours
+
+
+def sample_hours(wildcards):
+    return min(corpus_hours, 2)
+
+
+def batch_cost(wildcards):
+    """In rare words, each of which costs as much as 500 mentions of a frequent one."""
+    own = the_plan()["batches"][wildcards.batch]
+    return own["words"] + own["mentions"] / 500
+
+
+# workflow/profiles/slurm says how many jobs of each group go together.
+def tracking_group(wildcards):
+    return "brief" if 60 * piece_minutes(wildcards) <= BRIEF else "pieces"
+
+
+word_group = "batch" if config["batches"] != "per-word" and config["batches"] <= FEW_BATCHES else "words"
+# The paper's search compares every window with every other.
+word_needs = needs(batch_cost, mb=(1000, 2), minutes=(3, 0.02 if config["preset"] == "default" else 1))
