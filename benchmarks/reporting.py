@@ -12,7 +12,7 @@ from common import show, signmine
 from playwright.sync_api import sync_playwright
 
 from signmine import tables
-from signmine.jobs import Workspace, digest_names, report
+from signmine.jobs import Workspace, report
 from signmine.paths import Results
 
 MANY = 5000
@@ -64,7 +64,7 @@ def main() -> None:
     for copies in (1, -(-MANY // tables.count_rows(results.words))):
         multiply_words(results, copies)
         start = time.monotonic()
-        report.pages(Workspace(results, corpus, None, None, None, None), digest_names(results.last_broadcasts()), 12)
+        report.pages(Workspace(results, corpus), 12)
         written = {"words": tables.count_rows(results.words), "s to write": time.monotonic() - start}
         rows.append(written | time_index(Path(results.index)))
     show(rows)

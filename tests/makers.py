@@ -3,6 +3,7 @@
 import html
 import subprocess
 import sys
+from collections import Counter
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -32,6 +33,11 @@ AWKWARD_RUN = ("run", "tv", "--words", "words.txt", "--config", "batches=2", "cl
 def signmine(*arguments, cwd=None):
     command = [sys.executable, "-m", "signmine", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+
+
+def jobs_run(results):
+    """How many jobs of each rule have a log."""
+    return Counter(path.relative_to(results).parts[1].removesuffix(".log") for path in results.glob("logs/**/*.log"))
 
 
 def joints_of(programme, scale=200, nose=(600, 200)):
@@ -76,8 +82,8 @@ def write_pose(path, joints, fps=25, size=(1280, 720), depth_unit=1280, more=Non
         Pose(PoseHeader(0.2, PoseHeaderDimensions(*size), components), body).write(file)
 
 
-def write_pose_corpus(folder, lags, sentences=20):
-    programmes = {name: compose(sentences, lag, seed) for seed, (name, lag) in enumerate(lags.items())}
+def write_pose_corpus(folder, lags, sentences=20, first_seed=0):
+    programmes = {name: compose(sentences, lag, seed) for seed, (name, lag) in enumerate(lags.items(), first_seed)}
     for name, programme in programmes.items():
         write_pose(folder / f"{name}.pose", joints_of(programme))
         write_subtitles(programme, folder / f"{name}.vtt")

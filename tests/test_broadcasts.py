@@ -4,7 +4,14 @@ import pytest
 
 from signmine.broadcasts import Broadcast, fingerprint
 from signmine.errors import InputError
-from signmine.samples import find_broadcasts
+from signmine.samples import survey
+
+
+def find_broadcasts(source, language):
+    found = survey(source, language)
+    for problem in found.problems.values():
+        raise problem
+    return found.broadcasts
 
 
 def touch(folder, *names):

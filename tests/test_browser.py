@@ -136,7 +136,8 @@ def test_a_review_by_keyboard_outlasts_the_server(context, serve, awkward):
     press(page, "a", "r", "t", "ArrowLeft", "Tab", "ArrowRight", "ArrowRight", "Enter")
     press(page, "ArrowRight", "2")
     press(page, "g", "W", "Enter")
-    press(page, "r", "u")
+    press(page, "ArrowLeft", "r", "u")
+    expect(page.locator("figure").nth(2)).to_be_focused()
     lines = [json.loads(line) for line in (awkward / "results/reviews.jsonl").read_text().splitlines()]
     assert [line["action"] for line in lines] == ["accept", "reject", "trim", "move", "name", "reject", "undo"]
     mined = pd.read_parquet(awkward / "results/instances.parquet").query("word == @HOSTILE_WORD")

@@ -19,7 +19,7 @@ from signmine.lexicon.decisions import Decision, add_decisions
 from signmine.lexicon.exports import Source, eaf
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.exports.wlasl import split_broadcasts
-from signmine.samples import find_broadcasts
+from signmine.samples import survey
 from signmine.vision.numbering import number_frames
 from signmine.vision.posefile import PoseFile
 
@@ -93,9 +93,9 @@ def test_an_edited_or_foreign_file_is_never_overwritten(awkward):
 
 def test_poses_are_those_of_the_instance(awkward):
     run(awkward, "pose", out := awkward / "tv/poses")
-    index = pd.read_csv(out / "index.csv")
+    index = pd.read_csv(out / "pose-files.csv")
     assert len(index) == len(instances_of(awkward)) == len(list(out.glob("*/*.pose")))
-    assert len(find_broadcasts(awkward / "tv", "en")) == 2
+    assert len(survey(awkward / "tv", "en").broadcasts) == 2
     whole = Pose.read((awkward / f"tv/{DRAWN}.pose").read_bytes()).get_components(["RIGHT_HAND_LANDMARKS"])
     for row in index.query("broadcast == @DRAWN").itertuples():
         pose = Pose.read((out / row.file).read_bytes())
@@ -111,7 +111,7 @@ def test_clips_follow_the_reviews_without_another_run(awkward):
     places = list(map(tuple, rain[["broadcast", "start", "end"]].to_numpy()))
     add_decisions(awkward / "results/reviews.jsonl", [Decision(str(at), "rain", "accept", at=at) for at in places])
     run(awkward, "clips", accepted=True)
-    index = pd.read_csv(out / "index.csv")
+    index = pd.read_csv(out / "mp4-files.csv")
     assert len(list(out.glob("Rain/*.mp4"))) == len(index) == 2
     for row in index.itertuples():
         with av.open(str(out / row.file)) as clip:
@@ -119,6 +119,12 @@ def test_clips_follow_the_reviews_without_another_run(awkward):
     add_decisions(awkward / "results/reviews.jsonl", [Decision("3", "rain", "reject", at=places[0])])
     run(awkward, "clips", accepted=True)
     assert len(list(out.glob("*/*"))) == 1
+
+
+def test_a_word_mined_with_a_verdict_that_was_taken_back_is_left_out(awkward):
+    add_decisions(awkward / "results/work/plan/reviews.jsonl", [Decision("1", "rain", "accept", at=(DRAWN, 1, 2))])
+    assert "Only the accepted instances of Rain" in run(awkward, "pose")
+    assert set(pd.read_csv(awkward / "results/export/pose/pose-files.csv")["word"]) == {f"'{HOSTILE_WORD}", "coast"}
 
 
 def test_wlasl_counts_frames_at_each_sources_rate_and_keeps_broadcasts_apart(awkward):

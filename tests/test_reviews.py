@@ -58,6 +58,28 @@ def test_glosses_and_moves_hold_however_a_run_numbers_the_variants(variants):
     assert table["variant"].tolist() == [variants[2], variants[0], variants[2], 3]
 
 
+def places(*starts):
+    return [("news", start, start + 0.5) for start in starts]
+
+
+def test_clearing_a_moved_clip_leaves_the_variants_and_their_glosses_as_they_are():
+    decisions = [
+        decision("name", like=places(1, 2, 3), gloss="A"),
+        decision("move", 2),
+        decision("move", 3, like=places(2)),
+    ]
+    decisions += [decision("name", like=places(2, 3), gloss="B"), decision("clear", 2), decision("accept", 2)]
+    assert reviewed([1.0, 2.0, 3.0, 4.0], decisions)["gloss"].tolist() == ["A", "A", "B", "A"]
+    assert reviewed([1.0, 2.0, 3.0, 4.0], [*decisions, decision("clear", 3)])["gloss"].tolist() == ["A"] * 4
+
+
+@pytest.mark.parametrize("starts", [[1.0, 2.0, 3.0, 4.0], [1.0, 2.0]])
+def test_named_variants_stay_apart_though_a_run_merges_or_loses_them(starts):
+    decisions = [decision("name", like=places(1, 2), gloss="A"), decision("name", like=places(3, 4), gloss="B")]
+    table = reviewed(starts, decisions + [decision("accept", start) for start in (1, 2, 3, 4)])
+    assert table[["variant", "gloss"]].to_numpy().tolist() == [[1, "A"], [1, "A"], [2, "B"], [2, "B"]]
+
+
 @given(st.text(min_size=1), st.integers(1, 400))
 def test_a_kill_in_the_middle_of_a_line_loses_only_that_line(tmp_path_factory, word, cut):
     path = tmp_path_factory.mktemp("kill") / "reviews.jsonl"

@@ -11,14 +11,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from invented import invent_corpus
-from makers import signmine, write_pose, write_pose_corpus
+from makers import jobs_run, signmine, write_pose, write_pose_corpus
 
 from signmine import api, tables
 from signmine.config import PIPELINE
 from signmine.demo.programme import write_subtitles
 from signmine.lexicon.evaluation import claim_signs
 from signmine.signals import Joints
-from signmine.vision.video import write_video
 
 RUN = ("run", "tv", "--words", "words.txt", "--configfile", "config.yaml")
 CUE = "WEBVTT\n\n00:00.000 --> 00:01.000\n" + "rain " * 6
@@ -51,7 +50,7 @@ def rules_run(project, *flags):
     shutil.rmtree(project / "results/logs")
     run = signmine(*RUN, *flags, cwd=project)
     assert run.returncode == 0, run.stderr
-    return {path.stem for path in (project / "results/logs").glob("*") if path.is_file() or any(path.rglob("*.log"))}
+    return jobs_run(project / "results").keys()
 
 
 def test_a_run_finds_the_signs_and_says_where_the_report_is(first_run):
@@ -146,19 +145,6 @@ def test_a_second_run_does_nothing_even_after_moving_and_touching(project):
     assert dates() == before
 
 
-def test_a_changed_word_list_neither_tracks_nor_learns_again(project):
-    (project / "words.txt").write_text("Rain\nfog\n")
-    assert rules_run(project) == {"plan", "bags", "search", "misvm", "instances", "clips", "pages"}
-    assert set(pd.read_csv(project / "results/instances.csv")["word"]) == {"Rain", "fog"}
-    assert len(list((project / "results/report/words").glob("*.html"))) == 2
-
-
-def test_a_replaced_recording_is_extracted_again_whatever_its_date(project):
-    shutil.copy(project / "tv/2024/tue.sday.pose", project / "tv/mon day's $(news) {é}.pose")
-    os.utime(project / "tv/mon day's $(news) {é}.pose", (0, 0))
-    assert rules_run(project, "--until", "extract") == {"track", "extract"}
-
-
 def test_the_paper_preset_reuses_the_tables(project, first_run):
     assert not rules_run(project, "--preset", "paper", "--until", "instances") & {"track", "cues", "clips"}
     assert recall(project / "results", first_run[1]) > 0.4
@@ -176,7 +162,7 @@ def test_plain_snakemake_gives_the_same_instances_in_other_batches(first_run, tm
 
 def test_a_long_recording_is_extracted_in_pieces_that_join_up(tmp_path):
     joints = Joints.unseen(800)
-    joints.body[:] = np.arange(800)[:, None, None]
+    joints.body[:], joints.hands[:] = np.arange(800)[:, None, None], 1
     write_pose(tmp_path / "tv/a.pose", joints, fps=1)
     (tmp_path / "tv/a.vtt").write_text(CUE)
     assert signmine("run", "tv", "--until", "extract", cwd=tmp_path).returncode == 0
@@ -192,15 +178,6 @@ def test_a_corpus_too_small_to_mine_says_so(tmp_path):
     assert (tmp_path / "results/report/index.html").exists()
 
 
-def test_a_video_without_a_signer_is_reported(tmp_path, models):
-    (tmp_path / "tv").mkdir()
-    write_video(tmp_path / "tv/empty.mp4", np.zeros((30, 90, 160, 3), np.uint8))
-    (tmp_path / "tv/empty.vtt").write_text(CUE)
-    run = signmine("run", "tv", cwd=tmp_path)
-    assert "1 no sign found" in run.stdout, run.stderr
-    assert "No signing was seen in empty." in run.stdout
-
-
 @pytest.mark.parametrize(
     ("files", "flags", "message"),
     [
@@ -208,6 +185,7 @@ def test_a_video_without_a_signer_is_reported(tmp_path, models):
         ({"tv/a.pose": ""}, [], "a.pose: has no subtitles"),
         ({"tv/a.mp4": "junk", "tv/a.vtt": CUE}, [], "a.mp4: can't be read as a video"),
         ({"tv/a.pose": "junk", "tv/a.vtt": CUE}, [], "a.pose: can't be read as a .pose file"),
+        ({"tv/a.pose": "junk", "tv/a.vtt": CUE, "w.txt": "a, b"}, ["--words", "w.txt"], "holds several entries"),
         ({"c.yaml": "singer: face"}, ["--configfile", "c.yaml"], "c.yaml: unknown key 'singer'"),
         ({"tv/a.mp4": "", "tv/a.vtt": CUE}, ["--words", "none.txt"], "none.txt: can't be read"),
         ({}, ["--no-such-flag"], "--no-such-flag"),
@@ -223,11 +201,12 @@ def test_bad_input_gets_one_line(tmp_path, files, flags, message):
     assert len(run.stderr.splitlines()) == 1
 
 
-def test_a_fault_found_by_a_job_gets_one_line(project):
-    (project / "tv/2024/tue.sday.vtt").write_text("junk")
-    run = signmine(*RUN, cwd=project)
-    assert run.returncode
-    assert re.fullmatch(r"signmine: error: .*tue\.sday\.vtt: can't be read as WebVTT.*\n", run.stderr)
+def test_a_run_in_which_every_broadcast_is_set_aside_fails(tmp_path):
+    write_pose(tmp_path / "tv/a.pose", Joints.unseen(50))
+    (tmp_path / "tv/a.vtt").write_text(CUE)
+    run = signmine("run", "tv", cwd=tmp_path)
+    assert run.returncode == 1
+    assert run.stderr.endswith("tv: has no broadcast that can be mined. a: no signer was found: it shows no hands\n")
 
 
 def test_the_demo_finds_its_planted_signs(tmp_path, models):

@@ -129,7 +129,7 @@ def write(
 ) -> None:
     table = pa.table({name: columns[name] if len(columns[name]) else [] for name in schema.names}, schema=schema)
     with _writing(path, schema, notes) as writer:
-        writer.write_table(table)
+        writer.write_table(table, FRAMES_A_GROUP if "time" in schema.names else None)
 
 
 def read(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> pa.Table:

@@ -14,7 +14,7 @@ from signmine.errors import InputError
 from signmine.lexicon.decisions import read_decisions
 from signmine.lexicon.exports import Source, eaf, folders, wlasl
 from signmine.lexicon.exports.outbox import Outbox
-from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews, by_word
+from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews, by_word, misled_words
 from signmine.lexicon.stored import mined_broadcasts
 from signmine.paths import TOP_LEVEL, Results
 from signmine.roster import Roster, folder_of
@@ -37,6 +37,8 @@ def export(
     decisions = by_word(read_decisions(results.reviews), words, names)
     instances = apply_reviews(tables.read_frame(results.mined, tables.MINED), decisions)[tables.INSTANCES.names]
     wanted = instances["review"] == ACCEPTED if accepted else instances["review"] != REJECTED
+    misled = [] if accepted else misled_words(by_word(read_decisions(results.decisions), words, names), decisions)
+    wanted &= (instances["review"] == ACCEPTED) | ~instances["word"].isin(misled)
     instances = instances[wanted & (instances["confidence"] >= min_confidence)]
 
     roster = Roster.load(results)
@@ -52,6 +54,11 @@ def export(
     ]
     if outbox.kept:
         lines.append(f"Left as you edited them: {some(outbox.kept)}. For new copies, choose another --out.")
+    if outbox.outdated:
+        lines.append(f"No longer part of the export, but left because you edited them: {some(outbox.outdated)}.")
+    if misled:
+        cause = "They were mined with reviews that have since been taken back. Run `signmine run` again."
+        lines.append(f"Only the accepted instances of {some(misled)} were exported. {cause}")
     return "\n".join(lines)
 
 

@@ -4,6 +4,7 @@ import errno
 import json
 import logging
 import os
+import resource
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -46,6 +47,9 @@ def main(job_json: str, paths_json: str, log_path: str, stamp: str | None = None
                 "error: the step %s failed (%r). The details are in %s", job["step"], error, Path(log_path).resolve()
             )
         return 1
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    libraries.warning("The job took %.1f s of CPU and %.0f MB.", usage.ru_utime + usage.ru_stime, megabytes)
     return 0
 
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -15,6 +15,7 @@ from signmine.errors import InputError
 FORMAT = "reviews/1"
 ACCEPT, REJECT, CLEAR, TRIM, MOVE, NAME, UNDO = "accept", "reject", "clear", "trim", "move", "name", "undo"
 NEEDS = {ACCEPT: "at", REJECT: "at", CLEAR: "at", TRIM: "at to", MOVE: "at", NAME: "like", UNDO: "undoes"}
+SAME_PLACE = 0.5  # share of the shorter of two stretches that lies in both
 LONGEST = 10  # seconds of one sign
 
 Place = tuple[str, float, float]  # broadcast, start and end
@@ -54,6 +55,16 @@ class Decision:
     def line(self) -> bytes:
         fields = {"format": FORMAT} | {key: value for key, value in asdict(self).items() if value}
         return json.dumps(fields, ensure_ascii=False).encode() + b"\n"
+
+
+def meet(places: Iterable[Place], others: Collection[Place]) -> bool:
+    """Whether any of the places shows the same sign as any of the others."""
+    return any(
+        min(end, other_end) - max(start, other_start) > SAME_PLACE * min(end - start, other_end - other_start)
+        for broadcast, start, end in places
+        for other, other_start, other_end in others
+        if broadcast == other
+    )
 
 
 def read_decisions(path: Path | str) -> list[Decision]:

@@ -1,17 +1,17 @@
 """Lay a reviewer's decisions over mined instances. They meet by broadcast and time, so any run's instances will do."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from signmine import tables
-from signmine.lexicon.decisions import CLEAR, MOVE, NAME, REJECT, Decision, Place
+from signmine.lexicon.decisions import CLEAR, REJECT, Decision, Place, meet
+from signmine.lexicon.regrouping import regroup
 from signmine.signals import FPS
 
 ACCEPTED, REJECTED = "accepted", "rejected"
-SAME_PLACE = 0.5  # share of the shorter of two stretches that lies in both
 
 
 @dataclass
@@ -32,6 +32,7 @@ class _Instance:
     cue: int
     subtitle: str
     review: str = ""
+    gloss: str = ""
     places: list[Place] = field(default_factory=list)  # as mined, and as reviewed
 
 
@@ -52,7 +53,7 @@ def settle(decisions: list[Decision]) -> list[Review]:
     reviews: list[Review] = []
     for decision in (own for own in decisions if own.at):
         assert decision.at
-        earlier = [review for review in reviews if _meet(review.places, [decision.at])]
+        earlier = [review for review in reviews if meet(review.places, [decision.at])]
         review = max(earlier, key=lambda own: decision.at in own.places, default=None)
         reviews = [own for own in reviews if own is not review]
         review = review or Review([decision.at], decision.subtitle)
@@ -72,6 +73,16 @@ def lessons(decisions: dict[str, list[Decision]]) -> pd.DataFrame:
         for broadcast, start, end in review.places[-1:]
     ]
     return pd.DataFrame(sorted(rows), columns=tables.REVIEWS.names)
+
+
+def misled_words(then: dict[str, list[Decision]], now: dict[str, list[Decision]]) -> list[str]:
+    """Those that were mined with a verdict which has since been taken back."""
+
+    def stands(old: Review, reviews: list[Review]) -> bool:
+        return any(own.verdict == old.verdict and meet(own.places, old.places) for own in reviews)
+
+    standing = {word: settle(now.get(word, [])) for word in then}
+    return [word for word, own in then.items() if not all(stands(old, standing[word]) for old in settle(own))]
 
 
 def apply_reviews(mined: pd.DataFrame, decisions: dict[str, list[Decision]]) -> pd.DataFrame:
@@ -97,37 +108,24 @@ def _reviewed(word: str, mined: pd.DataFrame, decisions: list[Decision]) -> Iter
         fields = (row[key] for key in ("confidence", "variant", "typical", "cue", "subtitle"))
         instances.append(replace(_Instance(place, *fields), places=[place]))
     for review in settle(decisions):
-        there = [own for own in instances if not own.review and _meet(own.places, review.places)]
+        there = [own for own in instances if not own.review and meet(own.places, review.places)]
         instances = [own for own in instances if own not in there] if there else instances
         own = (
             max(there, key=lambda own: own.cue >= 0)
             if there
-            else _Instance(review.places[0], 0.0, 1, False, -1, review.subtitle)
+            else _Instance(review.places[0], 0.0, 0, False, -1, review.subtitle)
         )
         own.place, own.places, own.review = review.places[-1], own.places + review.places, review.verdict
         own.confidence = float(review.verdict == ACCEPTED)
         instances.append(own)
-    glosses = _regroup(instances, decisions)
+    kept = [own for own in instances if own.review != REJECTED]
+    homes = regroup([own.places for own in kept], [own.variant for own in kept], decisions)
+    for own, (variant, gloss) in zip(kept, homes, strict=True):
+        own.typical, own.variant, own.gloss = own.typical and variant == own.variant, variant, gloss
     _mark_typical(instances)
     for own in instances:
         where = dict(zip(["broadcast", "start", "end"], own.place, strict=True))
-        yield vars(own) | where | {"word": word, "gloss": glosses.get(own.variant, ""), "origin": own.places[0][1]}
-
-
-def _regroup(instances: list[_Instance], decisions: list[Decision]) -> dict[int, str]:
-    """Carries out the moves, and returns each named variant's gloss."""
-    glosses = {}
-    for decision in (own for own in decisions if own.action in (MOVE, NAME)):
-        moved = [own for own in instances if decision.at in own.places[1:] and own.review == ACCEPTED]
-        moved = moved or [own for own in instances if decision.at and own.review and _meet(own.places, [decision.at])]
-        others = [own for own in instances if own not in moved and own.review != REJECTED]
-        votes = Counter(own.variant for own in others if _meet(own.places, decision.like)).most_common(1)
-        if decision.action == NAME and votes:
-            glosses[votes[0][0]] = decision.gloss
-        for own in moved:
-            own.variant = votes[0][0] if votes else max(own.variant for own in instances) + 1
-            own.typical = False
-    return glosses
+        yield vars(own) | where | {"word": word, "origin": own.places[0][1]}
 
 
 def _mark_typical(instances: list[_Instance]) -> None:
@@ -135,12 +133,3 @@ def _mark_typical(instances: list[_Instance]) -> None:
     chosen: dict[int, _Instance] = {}
     for own in sorted(instances, key=lambda own: (not own.typical, -own.confidence)):
         own.typical = own.review != REJECTED and chosen.setdefault(own.variant, own) is own
-
-
-def _meet(places: Iterable[Place], others: Collection[Place]) -> bool:
-    return any(
-        min(end, other_end) - max(start, other_start) > SAME_PLACE * min(end - start, other_end - other_start)
-        for broadcast, start, end in places
-        for other, other_start, other_end in others
-        if broadcast == other
-    )

@@ -96,7 +96,10 @@ def _state(results: Results, word: str) -> dict[str, Any]:
     mined, decisions = _mined(results), by_word(read_decisions(results.reviews), [word], mined_broadcasts(results))
     instances = apply_reviews(mined[mined["word"] == word], decisions).drop(columns=["word", "cue", "subtitle"])
     last = decisions[word][-1] if word in decisions else None
-    return {"instances": instances.to_dict("records"), "last": last and {"id": last.id, "action": last.action}}
+    return {
+        "instances": instances.to_dict("records"),
+        "last": last and {"id": last.id, "action": last.action, "at": last.to or last.at},
+    }
 
 
 def _mined(results: Results) -> pd.DataFrame:

@@ -114,7 +114,7 @@ class PoseFile:
             ) from error
 
 
-def write_pose(path: Path, joints: Joints, size: tuple[int, int]) -> None:
+def write_pose(path: Path, joints: Joints, size: tuple[int, int], fps: float = FPS) -> None:
     """The points that signmine keeps, under Holistic's names. As in current files, depth is a share of the width."""
     width, components, parts = size[0] or 1, [], []
     described: list[tuple[Points, np.ndarray, Any, tuple[int, int, int]]] = [
@@ -127,6 +127,6 @@ def write_pose(path: Path, joints: Joints, size: tuple[int, int]) -> None:
         components.append(PoseHeaderComponent(labels[0][0], [own for _, own in labels], limbs, [colour], "XYZC"))
         parts.append(np.pad(points, ((0, 0), (0, 0), (0, 3 - points.shape[2]))) / [1, 1, width])
     points = np.hstack(parts)[:, None].astype(np.float32)
-    body = NumPyPoseBody(FPS, np.nan_to_num(points), np.isfinite(points[..., 0]).astype(np.float32))
+    body = NumPyPoseBody(fps, np.nan_to_num(points), np.isfinite(points[..., 0]).astype(np.float32))
     with path.open("wb") as file:
         Pose(PoseHeader(0.2, PoseHeaderDimensions(*size), components), body).write(file)

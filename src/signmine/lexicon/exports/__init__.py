@@ -31,3 +31,8 @@ class Source:
 
     def joints(self, first: int, stop: int) -> Joints:
         return tables.read_joints(self.joints_path, first, stop)
+
+
+def milliseconds(start: float, end: float) -> str:
+    """An instance's times, as part of a name."""
+    return f"{round(1000 * start)}-{round(1000 * end)}"

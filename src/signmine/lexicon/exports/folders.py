@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import pandas as pd
 
 from signmine.filenames import plain_names
-from signmine.lexicon.exports import Source
+from signmine.lexicon.exports import Source, milliseconds
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.spreadsheet import write_csv
 from signmine.vision.excerpts import Excerpt, crop_signer, draw, film
@@ -32,13 +32,13 @@ def _write(
     folders, stems, listed = plain_names(words), plain_names(broadcasts), []
     for source in sources:
         names = [
-            f"{folders[word]}/{stems[source.name]}_{round(1000 * start)}-{round(1000 * end)}{suffix}"
+            f"{folders[word]}/{stems[source.name]}_{milliseconds(start, end)}{suffix}"
             for word, start, end in source.instances[["word", "start", "end"]].to_numpy()
         ]
         if names:
             writer(outbox, source, names)
         listed.append(source.instances.assign(file=names))
-    with outbox.file("index.csv") as path:
+    with outbox.file(f"{suffix[1:]}-files.csv") as path:
         write_csv(path, pd.concat(listed).sort_values("word", kind="stable"))
 
 

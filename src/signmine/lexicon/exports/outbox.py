@@ -21,6 +21,7 @@ class Outbox:
         self.folder, self._record = folder, folder / f".signmine-{kind}.jsonl"
         self.written: dict[str, str] = {}
         self.kept: list[str] = []  # the user's own files, or ones that they have edited
+        self.outdated: list[str] = []  # edited ones that would else have been removed
         self._known: dict[str, set[str]] = defaultdict(set)
         for line in self._record.read_bytes().splitlines() if self._record.exists() else []:
             with suppress(ValueError):  # a kill may have cut it short
@@ -49,8 +50,11 @@ class Outbox:
         """Removes what an earlier export wrote and this one did not, such as an instance that was rejected since."""
         for name in self._known.keys() - self.written.keys():
             path = self.folder / name
-            inside = path.resolve().is_relative_to(self.folder.resolve())
-            if inside and path.is_file() and _digest(path) in self._known[name]:
+            if not (path.is_file() and path.resolve().is_relative_to(self.folder.resolve())) or name in self.kept:
+                continue
+            if _digest(path) not in self._known[name]:
+                self.outdated.append(name)
+            else:
                 path.unlink()
                 with suppress(OSError):
                     path.parent.rmdir()

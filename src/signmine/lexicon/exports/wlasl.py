@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from signmine.filenames import plain_names
-from signmine.lexicon.exports import Source
+from signmine.lexicon.exports import Source, milliseconds
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.signals import FPS
 from signmine.text.repeats import find_repeats
@@ -21,10 +21,10 @@ SPLITS = ["train"] * 4 + ["val", "test"]  # as WLASL divides its own
 
 
 def write(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str]) -> None:
-    entries, ids, cues = defaultdict(list), plain_names(broadcasts), {}
+    entries, ids, cues = defaultdict(list), plain_names([*words, *broadcasts]), {}
     for source in sources:
         cues[source.name] = source.cues
-        for word, instance in zip(source.instances["word"], _instances(source, ids[source.name]), strict=True):
+        for word, instance in zip(source.instances["word"], _instances(source, ids), strict=True):
             entries[word].append(instance)
     splits = split_broadcasts(broadcasts, find_repeats((name, read()) for name, read in cues.items()))
     glosses = [
@@ -60,7 +60,7 @@ def split_broadcasts(names: list[str], repeats: dict[str, str]) -> dict[str, str
     return {name: splits[original(name)] for name in names}
 
 
-def _instances(source: Source, video_id: str) -> Iterable[dict[str, Any]]:
+def _instances(source: Source, ids: dict[str, str]) -> Iterable[dict[str, Any]]:
     path = source.video or source.pose
     if not path or source.instances.empty:
         return
@@ -78,7 +78,7 @@ def _instances(source: Source, video_id: str) -> Iterable[dict[str, Any]]:
             "source": source.name,
             "url": path.absolute().as_uri(),
             "variation_id": row["variant"] - 1,
-            "video_id": f"{video_id}_{round(1000 * row['start'])}-{round(1000 * row['end'])}",
+            "video_id": f"{ids[row['word']]}_{ids[source.name]}_{milliseconds(row['start'], row['end'])}",
             **{key: row[key] for key in ("start", "end", "confidence", "review")},
             "variant_gloss": row["gloss"],
         }

@@ -49,6 +49,11 @@ class Reviewed:
         return 1 - (1 - belief) * DOUBT_LEFT ** len(self.anchors) if self.anchors else belief
 
 
+def is_review(bags: pd.DataFrame) -> np.ndarray:
+    """Rather than a mention."""
+    return bags["tokens"].to_numpy() == 0
+
+
 def windows_on(windows: Windows, first: int, stop: int, transition: int) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the windows that show the sign between these frames, and the probability that each fits it best."""
     rows = np.r_[windows.between(first - LONGEST, stop + LONGEST)]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from signmine.mining.bags import Bags, WindowSource, spread
 from signmine.mining.default.alignment import align
-from signmine.mining.default.anchors import Reviewed, with_reviews
+from signmine.mining.default.anchors import Reviewed, is_review, with_reviews
 from signmine.mining.default.choice import choose, recognise
 from signmine.mining.default.compounds import joined_spans
 from signmine.mining.default.confidence import comparable
@@ -61,7 +61,7 @@ class Default:
         return bags.assign(bag=np.arange(len(bags)))
 
     def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
-        model, reviews, bags = self.corpus, bags[bags["tokens"] == 0], bags[bags["tokens"] > 0]
+        model, reviews, bags = self.corpus, bags[is_review(bags)], bags[~is_review(bags)]
         anchors, bags = reviews[reviews["positive"]], bags[bags["stop"] > bags["first"]]
         if len(bags) + len(anchors) < 2:
             return pd.DataFrame()
@@ -96,7 +96,7 @@ class Default:
         self, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Instances that had nothing in common give no prototype, and are not looked for."""
-        model, mentioned = self.corpus, bags["tokens"].to_numpy() > 0
+        model, mentioned = self.corpus, ~is_review(bags)
         classifiers = classifiers[[own.any() for own in classifiers["prototype"]]]
         barred = None if mentioned.all() else Reviewed.of(bags[~mentioned], windows, model.embedding.transition).barred
         problem = Problem.gather(_mentions(bags := bags[mentioned]), windows, barred)

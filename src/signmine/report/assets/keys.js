@@ -4,7 +4,8 @@
 /** The key of an event that is meant as a shortcut, in lower case, or else nothing. */
 function shortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return "";
-  return event.key.toLowerCase();
+  const foreign = /^\p{L}$/u.test(event.key) && /\P{Script=Latin}/u.test(event.key); // then the key's place counts
+  return (foreign ? event.code.replace("Key", "") : event.key).toLowerCase();
 }
 
 /** Focuses the stop that lies this many places further on. */
@@ -24,5 +25,5 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (places) step(places);
   else if (target.matches("input")) target.focus();
-  else target.click();
+  else if (!event.repeat) target.click();
 });

@@ -7,6 +7,7 @@ const [variants, undo, saved] = ["variants", "undo", "saved"].map((id) => docume
 let last = null; // the decision that Undo takes back
 let queue = Promise.resolve();
 let waiting = 0;
+let troubled = false; // since the latest decision was made
 
 const placeOf = (card, { start, end } = card.querySelector("sign-clip").dataset) => [card.dataset.broadcast, +start, +end];
 const sectionOf = (number) => variants.querySelector(`[data-variant="${number}"]`);
@@ -15,28 +16,29 @@ const numbers = () => [...variants.children].filter((section) => !section.hidden
 /** Without `describe`, asks for the word's state. Requests take turns, and each is described when its turn comes. */
 function send(describe) {
   waiting += Boolean(describe);
-  if (describe) tell("Saving…");
+  if (describe) tell("Saving…", false);
   queue = queue.then(async () => {
     try {
-      const post = describe && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(describe()) };
+      const decision = describe?.();
+      const post = decision && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(decision) };
       const answer = await fetch(address, post).catch(() => Promise.reject(Error("`signmine review` is not running.")));
       if (answer.status === 404 && !describe) return; // some other server holds a copy of the report
       if (!answer.ok) throw Error(await answer.text());
       if (!document.body.dataset.reviewing) begin();
       const current = show(await answer.json());
-      if (!current) tell("A run has changed the results. Reload the page.");
-      else if (describe && waiting === 1 && !saved.classList.contains("warning")) tell("Saved");
+      if (!current) tell("A run has changed the results. Reload the page.", true);
+      else if (describe && waiting === 1 && !troubled) tell("Saved", false);
     } catch (error) {
-      tell(`${describe ? "Not saved. " : ""}${error.message}`);
+      tell(`${describe ? "Not saved. " : ""}${error.message}`, true);
     } finally {
       waiting -= Boolean(describe);
     }
   });
 }
 
-function tell(text) {
+function tell(text, trouble) {
   saved.value = text;
-  saved.classList.toggle("warning", !text.startsWith("Sav"));
+  saved.classList.toggle("warning", (troubled = trouble));
 }
 
 function decide(card, action, more = () => ({})) {
@@ -56,7 +58,10 @@ function membersOf(section, except) {
 }
 
 function move(card, number) {
-  if (card.closest("section") !== sectionOf(number)) decide(card, "move", () => ({ like: membersOf(sectionOf(number), card) }));
+  if (card.closest("section")?.dataset.variant === number) return;
+  decide(card, "move", () => ({ like: membersOf(sectionOf(number), card) }));
+  card.focus();
+  step(1);
 }
 
 /** Returns whether the server knows every clip on the page. */
@@ -80,7 +85,9 @@ function show(state) {
     const gloss = state.instances.find((own) => own.variant === +section.dataset.variant)?.gloss ?? "";
     section.hidden = !section.querySelector("figure");
     section.querySelector(".gloss").textContent = gloss;
-    if (section.querySelector("input") !== focused) section.querySelector("input").value = gloss;
+    const field = section.querySelector("input");
+    if (field.value.trim() === field.defaultValue) field.value = gloss; // else something is typed and not yet sent
+    field.defaultValue = gloss;
   }
   for (const card of cards) {
     const options = [new Option("Move", ""), ...numbers().map((number) => new Option(`Variant ${number}`, number)), new Option("New variant", 0)];
@@ -111,9 +118,15 @@ function trim(card) {
     slider.addEventListener("input", () => {
       slider.value = side ? Math.max(slider.value, +sliders[0].value + 1) : Math.min(slider.value, sliders[1].value - 1);
       clip.dataset[slider.name] = (slider.value * FRAME).toFixed(3);
+      form.querySelector("output").value = `${(clip.dataset.end - clip.dataset.start).toFixed(2)} s`;
       clip.showFrame((slider.value - side) * FRAME);
     });
   });
+  form.querySelector("output").value = `${(end - start).toFixed(2)} s`;
+  for (const button of form.querySelectorAll("[data-by]")) {
+    const slider = button.parentElement.querySelector("input");
+    button.addEventListener("click", () => (slider.stepUp(button.dataset.by), slider.dispatchEvent(new Event("input"))));
+  }
   const close = (event) => {
     event.preventDefault();
     const to = placeOf(card);
@@ -132,6 +145,13 @@ function trim(card) {
   sliders[0].focus();
 }
 
+/** Also goes back to the clip, which is where the next key is meant for. */
+function takeBack() {
+  if (!last) return undefined;
+  cards.find((card) => String(placeOf(card)) === String(last.at))?.focus();
+  return { action: "undo", undoes: last.id };
+}
+
 function act(card, action) {
   if (action === "trim") trim(card);
   else if (action === "gloss") card.closest("section")?.querySelector("input").select();
@@ -143,10 +163,7 @@ function begin() {
   for (const card of cards) {
     card.append(document.importNode(document.getElementById("actions").content, true));
     card.addEventListener("click", ({ target }) => target.dataset.action && act(card, target.dataset.action));
-    card.querySelector("select").addEventListener("change", ({ target }) => {
-      move(card, target.value);
-      card.focus();
-    });
+    card.querySelector("select").addEventListener("change", ({ target }) => move(card, target.value));
     card.addEventListener("keydown", (event) => {
       const key = event.repeat ? "" : shortcut(event);
       const action = { a: "accept", r: "reject", x: "clear", t: "trim", g: "gloss" }[key];
@@ -166,9 +183,9 @@ function begin() {
   variants.addEventListener("keydown", ({ key, target }) => {
     if (key === "Escape" && target.name === "gloss") target.closest("section").querySelector("figure").focus();
   });
-  undo.addEventListener("click", () => send(() => ({ action: "undo", undoes: last?.id })));
+  undo.addEventListener("click", () => send(takeBack));
   for (const link of document.querySelectorAll("a[rel]")) {
-    link.addEventListener("click", (event) => waiting && (event.preventDefault(), queue.then(() => saved.value === "Saved" && link.click())));
+    link.addEventListener("click", (event) => waiting && (event.preventDefault(), queue.then(() => troubled || link.click())));
   }
   addEventListener("beforeunload", (event) => waiting && event.preventDefault());
   addEventListener("focus", () => send()); // another tab may have decided meanwhile

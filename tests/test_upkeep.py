@@ -1,0 +1,101 @@
+"""The parts of a growing archive that need no run."""
+
+import re
+import tomllib
+
+import pandas as pd
+import pytest
+import yaml
+from makers import cues_of, write_pose_corpus
+
+from signmine import roster as rosters
+from signmine.basis import Basis
+from signmine.config import PIPELINE
+from signmine.errors import InputError
+from signmine.jobs import Workspace
+from signmine.lexicon.growth import helped_by_refit
+from signmine.paths import Results
+from signmine.roster import Entry, Roster
+from signmine.storing import write_text
+from signmine.text.plan import plan_newcomer, plan_words
+from signmine.upkeep import check_losses
+from signmine.vision.pieces import Extent
+
+FOUR = dict.fromkeys("abcd", "same")
+
+
+@pytest.mark.parametrize(
+    ("usable", "settings", "newcomers"),
+    [
+        (FOUR | {"short": "new"}, 1, ["short"]),
+        (FOUR | {"e": "new"}, 1, []),  # a quarter more
+        (FOUR | {"short": "new", "a": "edited"}, 1, []),
+        ({"a": "same", "short": "new"}, 1, []),
+        (FOUR | {"short": "new"}, 2, []),
+    ],
+)
+def test_when_the_basis_is_renewed(usable, settings, newcomers):
+    basis = Basis.choose(Basis(1, FOUR), settings, usable, dict.fromkeys("abcde", 100) | {"short": 99})
+    assert (list(basis.newcomers), basis.usable()) == (newcomers, sorted(usable))
+
+
+def test_hours_of_tracking_are_not_deleted_on_a_slip(tmp_path):
+    def roster(names):
+        return Roster({name: Entry({"video": name}, {}, None, Extent(3000)) for name in names})
+
+    results = Results(tmp_path)
+    roster("abcde").save(results)
+    for name in "abcde":
+        write_text(results.joints(name), "")
+    check_losses(results, roster("abc"), tmp_path)
+    with pytest.raises(InputError, match=r"lacks 3 broadcasts .*\(c, d, e\).*--refit"):
+        check_losses(results, roster("abx"), tmp_path)
+
+
+def test_a_recording_is_opened_once_across_runs(tmp_path, monkeypatch):
+    write_pose_corpus(tmp_path / "tv", {"a": 1.0}, sentences=1)
+    monkeypatch.setattr(rosters, "SETTLED", 0)
+    first = Roster.take(tmp_path / "tv", "en", Results(tmp_path / "out"), {})
+    for name in ("measure", "fingerprint"):
+        monkeypatch.setattr(rosters, name, None)
+    assert Roster.take(tmp_path / "tv", "en", Results(tmp_path / "out"), {}).digest() == first.digest()
+
+
+def test_a_file_that_changes_under_a_job_is_not_blamed_for_good(tmp_path):
+    write_pose_corpus(tmp_path / "tv", {"a": 1.0}, sentences=1)
+    workspace = Workspace(Results(tmp_path / "out"), tmp_path / "tv")
+    Roster.take(tmp_path / "tv", "en", workspace.results, {}).save(workspace.results)
+    with workspace.reading("a") as remarks:
+        raise InputError(tmp_path / "tv/a.vtt", "is odd")
+    assert remarks.fault == "a.vtt: is odd"
+    with pytest.raises(InputError), workspace.reading("a"):
+        raise InputError(tmp_path / "models", "is not the broadcast's fault")
+    (tmp_path / "tv/a.vtt").write_text("")
+    with pytest.raises(InputError), workspace.reading("a"):
+        raise InputError(tmp_path / "tv/a.vtt", "is empty")
+
+
+@pytest.mark.parametrize("stems", [False, True])
+def test_a_newcomer_brings_new_forms_and_words_for_a_refit(stems):
+    known, _ = plan_words({"old": cues_of(*[(0, 1, "the dog")] * 5)}, None, "en", stems, 10, 5)
+    new, mentions = plan_newcomer(
+        {"new": cues_of((0, 1, "dogs, dogs and cats, cats, a cow"))}, known, None, "en", stems
+    )
+    assert mentions[["word", "token"]].to_numpy().tolist() == [["dog", 0], ["dog", 1]]
+    words = known.assign(mentions=7, new_mentions=2, status="uncertain")
+    others = pd.DataFrame({"word": ["cats" if stems else "cat", "cow"], "mentions": 3})
+    assert helped_by_refit(words, others, new, 10, 5) == ["dog", others["word"][0]]
+    assert helped_by_refit(words.assign(status="found"), others, new, 1, 5) == []
+
+
+def test_every_rule_asks_for_resources_and_has_an_environment():
+    text = "".join(path.read_text() for path in (PIPELINE / "workflow/rules").glob("*.smk"))
+    rules = re.split(r"^(?:rule|checkpoint) ", text, flags=re.MULTILINE)[1:]
+    assert len(rules) == 16
+    assert all("\n    resources:" in rule and "\n    conda:" in rule for rule in rules)
+
+
+def test_the_conda_environment_has_what_the_package_needs():
+    needed = tomllib.loads((PIPELINE / "pyproject.toml").read_text())["project"]["dependencies"]
+    listed = yaml.safe_load((PIPELINE / "envs/signmine.yaml").read_text())["dependencies"][-1]["pip"]
+    assert listed == [own for own in needed if not own.startswith(("pip", "snakemake", "flask", "waitress"))]
