@@ -13,7 +13,7 @@ from signmine.lexicon.entries import build_lexicon, mined_instances
 from signmine.lexicon.evaluation import claim_signs, compare
 from signmine.lexicon.reviews import by_word, lessons
 from signmine.mining import steps
-from signmine.mining.default import method
+from signmine.mining.default import frames, method
 from signmine.mining.default.method import Default
 from signmine.mining.method import SAMPLE_FRAMES, choose_sample, load_model, save_model
 from signmine.mining.windows import Windows
@@ -230,6 +230,16 @@ def test_the_sample_is_bounded_and_a_small_corpus_is_used_whole(lengths):
     assert all(0 < frames <= lengths[int(name)] for name, frames in sample.items())
     assert sum(sample.values()) <= SAMPLE_FRAMES
     assert len(lengths) > 2 or sum(sample.values()) == min(sum(lengths), SAMPLE_FRAMES)
+
+
+def test_a_long_broadcast_has_the_same_windows_when_taken_in_stretches(model, corpus, monkeypatch):
+    recording = next(with_mouths(*corpus, telling=True))
+    whole, features = model.embed(recording, "en"), frames.Frames.of(recording)
+    monkeypatch.setattr(frames, "STRETCH", 1000)
+    parts = model.embed(recording, "en")
+    assert np.array_equal(whole.spans, parts.spans)
+    assert np.allclose(whole.vectors, parts.vectors, atol=2e-3)
+    assert np.allclose(features.mouth, frames.Frames.of(recording).mouth, atol=1e-5)
 
 
 def test_reviews_lead_the_search_to_a_sign_and_away_from_it(model, corpus):

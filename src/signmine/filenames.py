@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from unicodedata import normalize
 
 import regex
@@ -12,6 +13,7 @@ LONGEST = 40  # characters; at four bytes each, a name still has room for a suff
 RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # by Windows
 
 
+@cache
 def file_name(text: str) -> str:
     """It depends on this text alone, and differs for texts that differ only in case or punctuation."""
     return f"{_letters(text.lower()) or 'x'}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"

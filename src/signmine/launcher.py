@@ -22,6 +22,7 @@ STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
 JOB_LOG = re.compile(r"(?<= )logs/\S+\.log")
 PROFILES = PIPELINE / "workflow" / "profiles"
 LOG_TAIL = 25  # lines shown of a failure that signmine has no message for
+DRY = {"--dry-run", "--dryrun", "-n"}
 TALKATIVE = {"--verbose", "--printshellcmds", "-p", "--debug-dag", "--unlock"}  # flags that ask for the job log
 
 
@@ -36,13 +37,15 @@ def launch(
     command = [
         *(sys.executable, "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")),
         *("--workflow-profile", str(PROFILES / "default")),
+        # Listing every job of a large archive takes longer than planning them, and no one reads it.
+        *(("--quiet", "rules", "progress") if DRY & set(flags) and not TALKATIVE & set(flags) else ()),
         *("--configfile", str(_write_config(config, results)), "--directory", str(results.root)),
         *(("--until", *until) if until else ()),
         *(("--cores", cores) if cores else ()),
         *(*flags, *(("--forcerun", "basis") if refit else ())),
     ]
     environment = os.environ | {PARENT: str(os.getpid())}
-    if TALKATIVE & set(flags):
+    if (TALKATIVE | DRY) & set(flags):
         return subprocess.run(command, env=environment).returncode
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace", env=environment) as snakemake:
         lines = _show_progress(snakemake.stderr or [])

@@ -7,11 +7,15 @@ from scipy.ndimage import gaussian_filter1d
 
 from signmine.signals import seen
 
+BLOCK = 1000  # frames at a time, which stay in the processor's cache
+
 
 def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
     """A Gaussian average over the frames that are present. Missing values stay missing."""
     present = np.isfinite(values)
     total = gaussian_filter1d(np.where(present, values, 0), sigma, axis=0, mode="constant")
+    if present.ndim == 2 and (present == present[:, :1]).all():  # whole frames are missing, which halves the work
+        present = present[:, :1]
     weight = gaussian_filter1d(present.astype(values.dtype), sigma, axis=0, mode="constant")
     return np.divide(total, weight, out=np.full_like(total, np.nan), where=present)
 
@@ -48,10 +52,12 @@ def running_sum(values: np.ndarray) -> np.ndarray:
 
 def changes_over(values: np.ndarray, spans: Sequence[int]) -> np.ndarray:
     """(frames, spans): the distance between the mean of that many frames before each frame, and of those from it on."""
-    reach, frames = max(spans), len(values)
-    sums, changes = running_sum(np.pad(values, ((reach, reach), (0, 0)), "edge")), []
-    for span in spans:
-        before, here, after = (sums[reach + offset :][:frames] for offset in (-span, 0, span))
-        difference = (after + before - 2 * here).astype(np.float32)
-        changes.append(np.sqrt(np.einsum("ij,ij->i", difference, difference)) / span)
-    return np.column_stack(changes)
+    reach, changes = max(spans), np.zeros((len(values), len(spans)), np.float32)
+    sums = running_sum(np.pad(values, ((reach, reach), (0, 0)), "edge"))
+    for first in range(0, len(values), BLOCK):
+        block = changes[first : first + BLOCK]
+        for column, span in enumerate(spans):
+            before, here, after = (sums[first + reach + offset :][: len(block)] for offset in (-span, 0, span))
+            difference = (after + before - 2 * here).astype(np.float32)
+            block[:, column] = np.sqrt(np.einsum("ij,ij->i", difference, difference)) / span
+    return changes

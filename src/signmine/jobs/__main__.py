@@ -19,6 +19,7 @@ from signmine.upkeep import die_with
 def main(job_json: str, paths_json: str, log_path: str, stamp: str | None = None) -> int:
     die_with(os.getppid())
     os.environ["OPENCV_FOR_THREADS_NUM"] = os.environ.get("OMP_NUM_THREADS", "1")  # Snakemake sets only the second
+    os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # Arrow's own keeps what a table took, where NumPy can't use it
     job, paths = json.loads(job_json), json.loads(paths_json)
     workspace = Workspace(Results(paths.pop("out")), **{key: path and Path(path) for key, path in paths.items()})
     terminal = logging.StreamHandler()

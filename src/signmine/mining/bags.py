@@ -58,11 +58,11 @@ class Bags:
     def __len__(self) -> int:
         return len(self.kept)
 
-    def candidates(self, table: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:
-        """The columns of `tables.CANDIDATES` that say where these windows are. `table` is the bags asked for."""
+    def candidates(self, table: pd.DataFrame, chosen: np.ndarray, **more: object) -> pd.DataFrame:
+        """The columns of `tables.CANDIDATES` that say where these windows are, and `more`. `table` is the bags."""
         own, (first, stop) = self.kept[self.index[chosen]], self.spans[chosen].T
         columns = {name: table[name].to_numpy()[own] for name in ("bag", "broadcast", "cue")}
-        return pd.DataFrame(columns | {"window": self.rows[chosen], "first": first, "stop": stop})
+        return pd.DataFrame(columns | {"window": self.rows[chosen], "first": first, "stop": stop} | more)
 
 
 def position(broadcast: str, frames: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from signmine import tables
 from signmine.mining.bags import WindowSource, spread
+from signmine.mining.variants import Classifier
 from signmine.mining.windows import Windows
 from signmine.paths import Results
 from signmine.signals import FPS, Joints, Mouth
@@ -69,7 +70,7 @@ class Method(Protocol):
         """→ its rows of `tables.MATCHES` and of `tables.CLASSIFIERS`."""
 
     def spot(
-        self, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
+        self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Its bags in a newcomer, and its saved classifiers → its candidates and matches there."""
 

@@ -1,6 +1,7 @@
 """The steps that mine words, each from one table of many words to the next."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow as pa
 from signmine import tables
 from signmine.mining.bags import WindowSource
 from signmine.mining.method import Method
+from signmine.mining.variants import Classifier
 from signmine.throttle import Throttle
 
 log = logging.getLogger(__name__)
@@ -44,8 +46,10 @@ def spot_words(
     model: Method, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The candidates and the matches in a newcomer."""
-    saved = classifiers.groupby("word").get_group
-    found = {str(word): model.spot(own, saved(word), windows) for word, own in bags.groupby("word")}
+    saved = defaultdict(list)
+    for row in classifiers.to_dict("records"):
+        saved[row["word"]].append(Classifier(**row))
+    found = {str(word): model.spot(own, saved[word], windows) for word, own in bags.groupby("word")}
     return _joined_pairs(found, tables.CANDIDATES, tables.MATCHES)
 
 

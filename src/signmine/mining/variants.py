@@ -1,13 +1,27 @@
 """Describe each way in which a word is signed, by its instances and its classifier."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
     from signmine.mining.misvm import MISVM
+
+
+class Classifier(NamedTuple):
+    """A row of `tables.CLASSIFIERS`."""
+
+    word: str
+    variant: int
+    weights: np.ndarray
+    bias: float
+    prototype: np.ndarray
+    support: float  # its instances' summed confidence
+    belief: float  # that the word has a sign
+    signed: float  # the share of the word's mentions
+    cutoff: float  # the probability from which on an instance is reported
 
 
 def describe_variants(

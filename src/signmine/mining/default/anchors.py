@@ -80,4 +80,4 @@ def with_reviews(bags: pd.DataFrame, reviews: pd.DataFrame, source: WindowSource
             bags, cue = bags.drop(mention), near["cue"][mention]
         added.append((accepted, broadcast, cue, 0, 0, first, stop))
     columns = ["positive", "broadcast", "cue", "token", "tokens", "first", "stop"]
-    return pd.concat([bags[columns], pd.DataFrame(added, columns=columns)], ignore_index=True) if added else bags
+    return pd.concat([bags[columns], pd.DataFrame(added, columns=columns)], ignore_index=True).reset_index(names="bag")

@@ -5,7 +5,7 @@ import pandas as pd
 
 from signmine.mining.bags import Bags, best_of_each, distinct, spread
 from signmine.mining.default.likelihood import Background
-from signmine.mining.variants import describe_variants
+from signmine.mining.variants import Classifier, describe_variants
 from signmine.mining.whitening import unit
 
 SAME_SIGN = 0.4  # overlap over union, from which on two windows share the probability of one instance
@@ -43,14 +43,15 @@ def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tupl
     return matches, classifiers.assign(belief=candidates["belief"].iloc[0], cutoff=least)
 
 
-def recognise(candidates: pd.DataFrame, bags: Bags, classifiers: pd.DataFrame) -> pd.DataFrame:
+def recognise(candidates: pd.DataFrame, bags: Bags, classifiers: list[Classifier]) -> pd.DataFrame:
     """As `choose`, with classifiers that are trained already. The candidates' `variant` is a row of those."""
     (mass, overlap, confidence), rows = _weigh(candidates, bags), candidates["variant"].to_numpy()
-    margins = (np.stack(classifiers["weights"].tolist())[rows] * bags.vectors).sum(1)
-    kept = (mass >= classifiers["cutoff"].iloc[0]) & (confidence >= LEAST_CONFIDENCE)
-    chosen = _pick(candidates, kept, mass, overlap, margins + classifiers["bias"].to_numpy()[rows])
-    variants = classifiers["variant"].to_numpy()[rows[chosen]]
-    return candidates.iloc[chosen].assign(variant=variants, confidence=confidence[chosen], typical=False)
+    margins = np.array([bags.vectors @ own.weights + own.bias for own in classifiers])[rows, np.arange(len(rows))]
+    kept = (mass >= classifiers[0].cutoff) & (confidence >= LEAST_CONFIDENCE)
+    chosen = _pick(candidates, kept, mass, overlap, margins)
+    places = {name: candidates[name].to_numpy()[chosen] for name in ("broadcast", "cue", "first", "stop")}
+    variants = np.array([own.variant for own in classifiers])[rows[chosen]]
+    return pd.DataFrame(places | {"variant": variants, "confidence": confidence[chosen], "typical": False})
 
 
 def _weigh(candidates: pd.DataFrame, bags: Bags) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

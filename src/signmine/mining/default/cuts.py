@@ -47,7 +47,8 @@ class Cutter:
 
         active = np.concatenate([seen(frames.hands) for frames in sample])
         posture = np.concatenate([frames.posture for frames in sample])
-        posture = unit(posture - posture[active].sum(0) / max(int(active.sum()), 1))
+        posture -= posture[active].sum(0) / max(int(active.sum()), 1)
+        posture = unit(posture)
         tempo, changes = _tempo(posture, active), np.concatenate([frames.changes for frames in sample])
         spacing = max(round(SPACING * tempo), CLOSEST_CUTS + 3)
         model = cls(tempo, np.zeros((len(CONTEXT), changes.shape[1]), np.float32), 0.0)

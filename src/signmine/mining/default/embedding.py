@@ -8,6 +8,7 @@ import numpy as np
 from signmine.mining.default.cuts import Cutter, spoken_windows, trim
 from signmine.mining.default.frames import Frames
 from signmine.mining.default.metric import HANDS, MOUTH, MOUTH_ALONE, Channel, Examples, combine
+from signmine.mining.method import Recording
 from signmine.mining.windows import Windows
 from signmine.series import running_sum
 
@@ -51,6 +52,16 @@ class Embedding:
         sums = running_sum(np.column_stack([np.nan_to_num(frames.mouthing), np.isfinite(frames.mouthing)]))
         total, count = (sums[signs[:, 1]] - sums[signs[:, 0]]).T
         return Pooled(spans, weights, channels, total / np.where(count > 0, count, np.nan))
+
+    def pool_recording(self, recording: Recording) -> Pooled:
+        """As `pool`, without ever holding the features of all its frames."""
+        parts = []
+        for frames, first, core in Frames.in_stretches(recording):
+            own = self.pool(frames)
+            rows = slice(*np.searchsorted(own.spans.sum(1), [2 * core.start, 2 * core.stop]))
+            parts.append([values[rows] for values in (own.spans + first, own.weights, own.mouthing, *own.channels)])
+        spans, weights, mouthing, *channels = map(np.concatenate, zip(*parts, strict=True))
+        return Pooled(spans, weights, channels, mouthing)
 
     def windows(self, pooled: Pooled, first_frame: int = 0) -> Windows:
         spans = (pooled.spans + first_frame).astype(np.int32)

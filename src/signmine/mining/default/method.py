@@ -14,12 +14,12 @@ from signmine.mining.default.choice import choose, recognise
 from signmine.mining.default.compounds import joined_spans
 from signmine.mining.default.confidence import comparable
 from signmine.mining.default.cuts import LONGEST, trim
-from signmine.mining.default.frames import Frames
 from signmine.mining.default.learning import CorpusModel, learn_corpus
 from signmine.mining.default.likelihood import prototypes_of
 from signmine.mining.default.search import Problem, search, signed_share
 from signmine.mining.default.tokens import Tokens, first_tellings
 from signmine.mining.method import Recording
+from signmine.mining.variants import Classifier
 from signmine.mining.windows import Windows
 
 SEARCHED_BAGS = 100  # of a frequent word. The signs found in them are then looked for in the rest.
@@ -41,7 +41,7 @@ class Default:
 
     def embed(self, recording: Recording, language: str) -> Windows:
         model, tokens = self.corpus, Tokens.of(recording.cues, language)
-        pooled = model.embedding.pool(Frames.of(recording))
+        pooled = model.embedding.pool_recording(recording)
         windows, mouthed = model.embedding.windows(pooled), model.embedding.mouthed(pooled)
         windows, _ = align(recording.name, windows, mouthed, tokens, model.prototypes, model.background, model.timing)
         return replace(windows, vectors=windows.vectors.astype(np.float16))
@@ -56,9 +56,9 @@ class Default:
             frames = own.frames[own.reach[token : token + count, 0].min() : own.reach[token : token + count, 1].max()]
             stretches.append((frames[0], frames[-1] + 1) if len(frames) else (0, 0))
         first, stop = np.array(stretches).T
-        bags = mentions.assign(positive=True, first=first, stop=stop)
-        bags = with_reviews(bags, reviews, windows, self.corpus.embedding.transition)
-        return bags.assign(bag=np.arange(len(bags)))
+        columns = {name: mentions[name].to_numpy() for name in ("broadcast", "cue", "token", "tokens")}
+        bags = pd.DataFrame(columns | {"bag": np.arange(len(first)), "positive": True, "first": first, "stop": stop})
+        return with_reviews(bags, reviews, windows, self.corpus.embedding.transition) if len(reviews) else bags
 
     def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
         model, reviews, bags = self.corpus, bags[is_review(bags)], bags[~is_review(bags)]
@@ -76,12 +76,14 @@ class Default:
         negatives = problem.negatives(windows, model.background.extended(**vars(reviewed.rejected)))
         if not (finding := search(problem, negatives)):
             return pd.DataFrame()
-        parts = [self._candidates(pd.concat([bags[searched], anchors.iloc[chosen]]), problem, finding.posterior)]
+        belief = reviewed.belief(model.chance.belief(comparable(finding.evidence, len(problem.bags))))
+        parts = [
+            self._candidates(pd.concat([bags[searched], anchors.iloc[chosen]]), problem, finding.posterior, belief)
+        ]
         for _, rest in bags[~searched].groupby(np.arange((~searched).sum()) // BAGS_AT_A_TIME):
             if len((further := Problem.gather(_mentions(rest), windows, reviewed.barred)).bags):
-                parts.append(self._candidates(rest, further, finding.apply(further, negatives)))
-        belief = model.chance.belief(comparable(finding.evidence, len(problem.bags)))
-        return pd.concat(parts).assign(belief=reviewed.belief(belief))
+                parts.append(self._candidates(rest, further, finding.apply(further, negatives), belief))
+        return pd.concat(parts)
 
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
@@ -93,31 +95,31 @@ class Default:
         return matches, classifiers.assign(signed=signed)
 
     def spot(
-        self, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
+        self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Instances that had nothing in common give no prototype, and are not looked for."""
         model, mentioned = self.corpus, ~is_review(bags)
-        classifiers = classifiers[[own.any() for own in classifiers["prototype"]]]
-        barred = None if mentioned.all() else Reviewed.of(bags[~mentioned], windows, model.embedding.transition).barred
-        problem = Problem.gather(_mentions(bags := bags[mentioned]), windows, barred)
-        if classifiers.empty or not len(problem.bags):
+        variants, barred = [own for own in classifiers if own.prototype.any()], None
+        if not mentioned.all():
+            bags, barred = bags[mentioned], Reviewed.of(bags[~mentioned], windows, model.embedding.transition).barred
+        if not variants or bags.empty or not len((problem := Problem.gather(_mentions(bags), windows, barred)).bags):
             return pd.DataFrame(), pd.DataFrame()
-        belief, signed = classifiers["belief"].iloc[0], classifiers["signed"].iloc[0]
-        counts = (classifiers["support"].to_numpy() / belief).astype(np.float32)
-        prototypes = prototypes_of(np.stack(classifiers["prototype"].tolist()), counts)
+        belief, signed = variants[0].belief, variants[0].signed
+        counts = np.array([own.support / belief for own in variants], np.float32)
+        prototypes = prototypes_of(np.array([own.prototype for own in variants]), counts)
         posterior = problem.posterior(prototypes, counts, signed, problem.negatives(windows, model.background))
-        if (candidates := self._candidates(bags, problem, posterior).assign(belief=belief)).empty:
+        if (candidates := self._candidates(bags, problem, posterior, belief)).empty:
             return candidates, candidates
-        return candidates, recognise(candidates, Bags.of_candidates(candidates, windows), classifiers)
+        return candidates, recognise(candidates, Bags.of_candidates(candidates, windows), variants)
 
-    def _candidates(self, table: pd.DataFrame, problem: Problem, posterior: np.ndarray) -> pd.DataFrame:
+    def _candidates(self, table: pd.DataFrame, problem: Problem, posterior: np.ndarray, belief: float) -> pd.DataFrame:
         embedding, spans, variants = self.corpus.embedding, problem.bags.spans.copy(), posterior.argmax(0)
         for variant, own in enumerate(posterior if embedding.by_hands else []):
             spans[variants == variant] = joined_spans(problem, own, LONGEST + embedding.transition)[variants == variant]
         chosen = np.flatnonzero(posterior.sum(0) > SHORTLISTED)
-        candidates = replace(problem.bags, spans=trim(spans, embedding.transition)).candidates(table, chosen)
-        return candidates.assign(variant=variants[chosen], score=posterior.sum(0)[chosen])
+        bags = replace(problem.bags, spans=trim(spans, embedding.transition))
+        return bags.candidates(table, chosen, variant=variants[chosen], score=posterior.sum(0)[chosen], belief=belief)
 
 
 def _mentions(table: pd.DataFrame) -> list[tuple[str, int, int]]:
-    return list(zip(table["broadcast"], table["token"], table["tokens"], strict=True))
+    return list(zip(*(table[name].tolist() for name in ("broadcast", "token", "tokens")), strict=True))

@@ -12,7 +12,7 @@ from signmine.mining.bags import Bags, WindowSource, best_of_each, distinct
 from signmine.mining.method import Recording
 from signmine.mining.paper.features import OFFSETS, WINDOW, describe, gate, hand_places
 from signmine.mining.paper.search import auc_scores
-from signmine.mining.variants import describe_variants
+from signmine.mining.variants import Classifier, describe_variants
 from signmine.mining.whitening import Whitening, unit
 from signmine.mining.windows import Windows
 from signmine.signals import FPS
@@ -70,7 +70,7 @@ class Paper:
         if len(positives) < 2 or not len(negatives):
             return pd.DataFrame()
         shortlist, scores = self._shortlist(positives, negatives)
-        return positives.candidates(bags[bags["positive"]], shortlist).assign(variant=0, score=scores, belief=1.0)
+        return positives.candidates(bags[bags["positive"]], shortlist, variant=0, score=scores, belief=1.0)
 
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
@@ -88,13 +88,13 @@ class Paper:
         return matches, classifiers.assign(belief=1.0, signed=1.0, cutoff=0.0)
 
     def spot(
-        self, bags: pd.DataFrame, classifiers: pd.DataFrame, windows: WindowSource
+        self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         if not len(positives := Bags.between(bags := bags[bags["positive"]], windows)):
             return pd.DataFrame(), pd.DataFrame()
-        margins = positives.vectors @ classifiers["weights"].iloc[0] + classifiers["bias"].iloc[0]
+        margins = positives.vectors @ classifiers[0].weights + classifiers[0].bias
         best = best_of_each(margins, positives.index)
-        candidates = positives.candidates(bags, best).assign(variant=1, score=expit(margins[best]), belief=1.0)
+        candidates = positives.candidates(bags, best, variant=1, score=expit(margins[best]), belief=1.0)
         chosen = _choose(candidates, np.arange(len(best)), margins[best])
         return candidates, candidates.assign(confidence=candidates["score"], typical=False).iloc[chosen]
 
