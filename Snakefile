@@ -19,6 +19,12 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
+        # Snakemake doesn't miss a deleted file unless it is named here.
+        each_broadcast(results.cues_stamp, results.extract_stamp),
+        results.instances,
+        results.instances_csv,
+        results.words_csv,
+        results.broadcasts_csv,
         results.index,
 
 

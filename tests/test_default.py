@@ -8,6 +8,7 @@ import pytest
 from invented import LENGTHS, NEVER_SIGNED, PLAIN, SPECIAL, invent_corpus
 from makers import cues_of
 
+from signmine import tables
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.entries import build_lexicon, mined_instances
 from signmine.lexicon.evaluation import claim_signs, compare
@@ -15,8 +16,9 @@ from signmine.lexicon.reviews import by_word, lessons
 from signmine.mining import steps
 from signmine.mining.default import frames, method
 from signmine.mining.default.method import Default
-from signmine.mining.method import SAMPLE_FRAMES, choose_sample, load_model, save_model
+from signmine.mining.method import SAMPLE_FRAMES, Recording, choose_sample, load_model, save_model
 from signmine.mining.windows import Windows
+from signmine.paths import Results
 from signmine.signals import FPS, SIFT_SIZE, Joints, Mouth
 from signmine.text.plan import plan_words
 
@@ -120,8 +122,8 @@ def test_a_word_signed_in_two_ways_yields_both(lexicon, corpus):
 
 def test_words_that_share_a_sign_are_linked(lexicon):
     linked = lexicon[1]["linked"]
-    assert linked[["buy", "purchase"]].tolist() == ["purchase", "buy"]
-    assert (linked[PLAIN] == "").mean() > 0.8
+    assert linked[["buy", "purchase"]].tolist() == [["purchase"], ["buy"]]
+    assert (linked[PLAIN].map(len) == 0).mean() > 0.8
 
 
 def test_a_word_is_not_handed_its_neighbours_sign(lexicon):
@@ -218,9 +220,15 @@ def test_scraps_of_broadcasts_give_no_signs(model, corpus, tmp_path, signer, fra
         assert mine(own, [scrap], ["rain"])[1].loc["rain", "status"] != "found"
 
 
-def test_a_stretch_from_the_middle_teaches_as_well(corpus):
-    unsubtitled = replace(corpus[0][0], name="other", cues=cues_of())
-    model = Default.learn([recording.middle(2400) for recording in [*corpus[0], unsubtitled]], "en", "hands")
+def test_a_stretch_from_the_middle_teaches_as_well(corpus, tmp_path):
+    results, sample = Results(tmp_path), []
+    for recording in [*corpus[0], replace(corpus[0][0], name="unsubtitled", cues=cues_of())]:
+        tables.write(results.cues(recording.name), tables.CUES, recording.cues)
+        tables.write_joints(results.joints(recording.name), recording.joints)
+        tables.write_mouth(results.mouth(recording.name), recording.mouth)
+        sample.append(stretch := Recording.read(results, recording.name, 2400))
+        assert np.allclose(stretch.joints.hands, recording.joints.hands[stretch.first_frame :][:2400], atol=0.02)
+    model = Default.learn(sample, "en", "hands")
     assert plain_f1(mine(model, corpus[0])[0], corpus[1]) > 0.9
 
 

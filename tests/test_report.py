@@ -81,5 +81,5 @@ def test_a_broadcast_that_yields_far_less_than_the_others_is_pointed_out():
     facts = pd.DataFrame({"broadcast": list("abcd"), "seconds": 60, "searched_seconds": [50, 50, 50, 0], "lag": 1.0})
     instances = pd.DataFrame({"broadcast": ["a"] * 40 + ["b"] * 3, "confidence": 0.9})
     mentions = pd.Series({"a": 100, "b": 100, "c": 5})
-    table = appraise_broadcasts(facts.assign(problems=[[]] * 4), mentions, instances)
+    table = appraise_broadcasts(facts.assign(role="basis", problems=[[]] * 4), mentions, instances)
     assert table["problems"].tolist() == ["", FEW_SIGNS, "", NO_SIGNING]

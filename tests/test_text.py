@@ -130,4 +130,4 @@ def test_a_repeat_is_noticed_however_it_is_cut_into_cues():
     def cut(size, own):
         return cues_of(*[(first, first + 1, " ".join(own[first : first + size])) for first in range(0, 600, size)])
 
-    assert find_repeats({"a": cut(6, words), "b": cut(7, words), "c": cut(6, words[::-1])}) == {"b": "a"}
+    assert find_repeats({"a": cut(6, words), "b": cut(7, words), "c": cut(6, words[::-1])}.items()) == {"b": "a"}

@@ -63,6 +63,7 @@ def test_a_run_finds_the_signs_and_says_where_the_report_is(first_run):
     assert f"Report: {project}/results/report/index.html" in run.stdout
     assert "seem to match" not in run.stdout
     assert "Learning the corpus model" in run.stderr
+    assert "the subtitles never mention zebra" in run.stderr
 
 
 def test_evaluate_prints_the_measures(first_run, tmp_path):
@@ -128,7 +129,7 @@ def test_a_sample_sheet_gives_what_the_folder_gives(project):
     (project / "samples.csv").write_text("\n".join(["broadcast;pose;subtitles", *rows]))
     before = (project / "results/instances.csv").read_text()
     run = signmine("run", "samples.csv", *RUN[2:], "--until", "instances", cwd=project)
-    assert "the subtitles never mention zebra" in run.stderr
+    assert run.stdout.startswith("Nothing to do"), run.stderr
     assert (project / "results/instances.csv").read_text() == before
 
 

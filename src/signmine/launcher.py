@@ -37,7 +37,7 @@ def launch(
     command = [
         *(sys.executable, "-m", "snakemake", "--snakefile", str(PIPELINE / "Snakefile")),
         *("--workflow-profile", str(PROFILES / "default")),
-        # Listing every job of a large archive takes longer than planning them, and no one reads it.
+        # Listing the jobs of a large archive takes longer than planning them. The Snakefile prints their counts.
         *(("--quiet", "rules", "progress") if DRY & set(flags) and not TALKATIVE & set(flags) else ()),
         *("--configfile", str(_write_config(config, results)), "--directory", str(results.root)),
         *(("--until", *until) if until else ()),
@@ -45,7 +45,7 @@ def launch(
         *(*flags, *(("--forcerun", "basis") if refit else ())),
     ]
     environment = os.environ | {PARENT: str(os.getpid())}
-    if (TALKATIVE | DRY) & set(flags):
+    if TALKATIVE & set(flags):
         return subprocess.run(command, env=environment).returncode
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace", env=environment) as snakemake:
         lines = _show_progress(snakemake.stderr or [])

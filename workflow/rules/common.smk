@@ -32,6 +32,17 @@ JOB = "exec {PYTHON:q} -P -m signmine.jobs {params.job:q} {PATHS_JSON:q} {log:q}
 STAMPED_JOB = JOB + " {output:q}"
 
 
+def print_job_counts(record):
+    """A quiet dry run is quick because it lists no jobs, but Snakemake would drop their counts too."""
+    if hasattr(record, "stats"):
+        print(f"{record.msg}\nThis was a dry run. Jobs that follow `basis` or `plan` show only once those have run.")
+    return True
+
+
+if workflow.output_settings.dryrun and any(own.name == "PROGRESS" for own in workflow.output_settings.quiet or []):
+    logger.addFilter(print_job_counts)
+
+
 wildcard_constraints:
     broadcast=r"[^/.]+",
     piece=r"\d+",

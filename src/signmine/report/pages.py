@@ -77,7 +77,7 @@ class Pages:
                 "reviewed": instances["review"].isin([ACCEPTED, REJECTED]).groupby(instances["word"]).sum(),
             }
         )
-        table = words.join(counts.reindex(words["word"]).fillna(0).astype({"broadcasts": int}), on="word")
+        table = words.assign(**counts.reindex(words["word"]).fillna(0).reset_index(drop=True))
         rows = [row | {"url": self._url(self._layout.word_page(row["word"]))} for row in table.to_dict("records")]
         urls = {row["word"]: row["url"] for row in rows}
         for previous, row, following in zip([None, *rows], rows, [*rows[1:], None], strict=False):
