@@ -1,4 +1,4 @@
-"""Time and memory by stage for a growing archive of generated tables, and a dry run over 2,000 videos."""
+"""Time and memory by stage for a growing archive of generated tables, and a dry run over thousands of videos."""
 
 import argparse
 import re
@@ -9,14 +9,15 @@ from pathlib import Path
 import av
 import numpy as np
 import pandas as pd
+import yaml
 from common import show, signmine
 from generated import Generator
 
+from signmine.launcher import PROFILES
 from signmine.lexicon.evaluation import compare
 from signmine.paths import Results
 
 COST = re.compile(r"took ([\d.]+) s of CPU and (\d+) MB")
-VIDEOS, VIDEO_MINUTES = 2000, 45
 
 
 def stages(results: Results) -> list[dict[str, object]]:
@@ -54,26 +55,29 @@ def grow(work: Path, hours: int, generator: Generator) -> None:
     timed("one hour more, to instances", "--until", "instances")
 
 
-def dry_run(work: Path) -> None:
-    """Each video is 720p and claims its full length, but has only a frame a minute."""
-    folder, out = work / "many", work / "many-results"
+def dry_run(work: Path, videos: int, seconds: int) -> None:
+    """Each video is 720p and claims its full length, but has only ten frames."""
+    folder, out = work / f"many{videos}", work / f"many{videos}-results"
     for path in (folder, out):
         shutil.rmtree(path, ignore_errors=True)
     folder.mkdir(parents=True)
     with av.open(str(work / "sparse.mp4"), "w") as container:
-        stream = container.add_stream("libx264", rate=Fraction(1, 60), width=1280, height=720)
+        stream = container.add_stream("libx264", rate=Fraction(10, seconds), width=1280, height=720)
         picture = np.kron(
             np.random.default_rng(0).integers(0, 255, (36, 64, 3), np.uint8), np.ones((20, 20, 1), np.uint8)
         )
-        for _ in range(VIDEO_MINUTES):
+        for _ in range(10):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())
-    for number in range(VIDEOS):
+    for number in range(videos):
         padding = b"\0\0\0\x0cfree" + number.to_bytes(4)  # so that each has a fingerprint of its own
         (folder / f"{number}.mp4").write_bytes((work / "sparse.mp4").read_bytes() + padding)
         (folder / f"{number}.vtt").write_text(f"WEBVTT\n\n00:00.000 --> 00:01.000\nNumber {number}\n")
-    costs = {title: signmine("run", folder, "--out", out, "--dry-run") for title in ("first", "again")}
-    print(f"\nA dry run over {VIDEOS} videos of {VIDEO_MINUTES} minutes")
+    profile = yaml.safe_load((PROFILES / "slurm" / "config.yaml").read_text())
+    groups = ["--cores", profile["cores"], "--group-components", *profile["group-components"]]
+    runs = {"first": [], "again": [], "with the groups of the SLURM profile": groups}
+    costs = {title: signmine("run", folder, "--out", out, "--dry-run", *flags) for title, flags in runs.items()}
+    print(f"\nA dry run over {videos} videos of {seconds} s")
     show([{"run": title, "seconds": cost.wall, "MB": cost.memory} for title, cost in costs.items()])
 
 
@@ -87,7 +91,8 @@ def main() -> None:
     for hours in args.hours:
         grow(args.work, hours, generator)
     if not args.no_dry_run:
-        dry_run(args.work)
+        dry_run(args.work, 2000, 45 * 60)
+        dry_run(args.work, 5000, 10)
 
 
 if __name__ == "__main__":

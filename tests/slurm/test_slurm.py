@@ -32,12 +32,12 @@ def test_the_demo_through_slurm(cluster, models, tmp_path):
 
     first = run()
     assert (results / "instances.csv").read_text() == (tmp_path / "demo/results/instances.csv").read_text()
-    assert (first["group_brief"], first["group_embed"], first["group_batch"]) == (1, 1, 2)
+    assert (first["group_brief"], first["group_embed-short"], first["group_batch"]) == (1, 1, 2)
     assert (results / "report/index.html").exists()
 
     record(compose(6, 2.0, seed=5), tmp_path / "demo/broadcasts" / NEWCOMER)
     second = run()
-    assert jobs_run(results)["track"] == second["group_brief"] == second["group_spot"] == 1
+    assert jobs_run(results)["track"] == second["group_brief"] == second["group_spot-short"] == 1
     assert not second.keys() & {"rule_learn", "group_batch"}
     assert (pd.read_csv(results / "instances.csv")["broadcast"] == NEWCOMER).sum() >= 10
     assert not list(tmp_path.rglob("hacked"))

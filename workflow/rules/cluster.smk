@@ -3,6 +3,8 @@
 
 from math import ceil
 
+from snakemake.dag import DAG
+
 from signmine.vision.pieces import PIECE_SECONDS
 
 BRIEF = 60  # seconds of video that are tracked in about the time that a cluster takes to start a job
@@ -43,7 +45,17 @@ def batch_cost(wildcards):
     return own["words"] + own["mentions"] / 500
 
 
+# Snakemake 9.27 checks each group for cycles once for each of its jobs, which takes minutes for groups of hundreds.
+# Ours hold one stage each, and can have none.
+DAG._check_groups = lambda dag: None
+
+
 # workflow/profiles/slurm says how many jobs of each group go together.
+def group_of(stage):
+    """Snakemake's time grows with the square of a group's size, so only short broadcasts get large ones."""
+    return lambda wildcards: f"{stage}-short" if entry(wildcards).extent.pieces == 1 else stage
+
+
 def tracking_group(wildcards):
     return "brief" if 60 * piece_minutes(wildcards) <= BRIEF else "pieces"
 

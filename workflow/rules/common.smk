@@ -36,7 +36,7 @@ def print_job_counts(record):
     """A quiet dry run is quick because it lists no jobs, but Snakemake would drop their counts too."""
     if hasattr(record, "stats"):
         print(f"{record.msg}\nThis was a dry run. Jobs that follow `basis` or `plan` show only once those have run.")
-    return True
+    return not hasattr(record, "quietness")  # the banner
 
 
 if workflow.output_settings.dryrun and any(own.name == "PROGRESS" for own in workflow.output_settings.quiet or []):

@@ -30,7 +30,7 @@ rule embed:
     params:
         job=job("embed", "preset", "language"),
     group:
-        "embed"
+        group_of("embed")
     resources:
         **needs(broadcast_hours, mb=(600, 900), minutes=(1, 1)),
     conda:
@@ -135,7 +135,7 @@ rule spot:
             word_list=roster.others["words"],
         ),
     group:
-        "spot"
+        group_of("spot")
     resources:
         **needs(broadcast_hours, mb=(800, 200), minutes=(1, 1)),
     conda:

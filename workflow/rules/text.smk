@@ -13,7 +13,7 @@ rule cues:
         ),
     priority: 1  # so that warnings show before hours go into tracking
     group:
-        "cues"
+        group_of("cues")
     resources:
         **needs(broadcast_hours, mb=(600, 30), minutes=(1, 0.5)),
     conda:

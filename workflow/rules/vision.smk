@@ -113,7 +113,7 @@ rule extract:
             made_from=lambda wildcards: json.loads(track_job(wildcards)),
         ),
     group:
-        "extract"
+        group_of("extract")
     resources:
         **needs(broadcast_hours, mb=(600, 10), minutes=(1, 0.5)),
     conda:

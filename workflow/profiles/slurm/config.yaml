@@ -10,9 +10,13 @@ slurm-pass-command-as-script: true  # a group's command is too long to be an arg
 # How many jobs of each group go into one cluster job. workflow/rules/cluster.smk puts them into groups.
 group-components:
   - pieces=4  # one for each core, so that a killed job loses minutes
-  - brief=200
-  - cues=500
-  - extract=500
-  - embed=200
-  - spot=100
+  - brief=250
+  - cues=40
+  - extract=20
+  - embed=40
+  - spot=40
+  - cues-short=350
+  - extract-short=350
+  - embed-short=350
+  - spot-short=350
   - words=50

@@ -1,0 +1,43 @@
+"""Mine ten programmes of `hands` and add the last two, against mining all twelve together."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+import pandas as pd
+from accuracy import build, mine_and_score
+from common import show
+
+LATE = 2
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
+    parser.add_argument("work", type=Path, help="as for accuracy.py")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[6, 7, 8])
+    args = parser.parse_args()
+    rows: list[dict[str, object]] = []
+    for seed in args.seeds:
+        whole = build(args.shared, args.work, "hands", seed)
+        corpus, results = args.work / f"{whole.name}-growing", args.work / "results" / f"{whole.name}-growing"
+        for path in (corpus, results):
+            shutil.rmtree(path, ignore_errors=True)
+        late = [path.stem for path in sorted(whole.glob("broadcasts/*.pose"))[-LATE:]]
+        shutil.copytree(whole, corpus, ignore=shutil.ignore_patterns(*(f"{name}.*" for name in late)))
+        mine_and_score(args.shared, corpus, results)
+        shutil.copytree(whole, corpus, dirs_exist_ok=True)
+        added = mine_and_score(args.shared, corpus, results)
+        newcomers = int((pd.read_csv(results / "broadcasts.csv")["role"] == "newcomer").sum())
+        refit = mine_and_score(args.shared, corpus, results, "--refit")
+        figures = {
+            f"{key} {when}": own[key]
+            for key in ("f1", "sure_precision")
+            for when, own in (("added", added), ("refit", refit))
+        }
+        rows.append({"seed": seed, "newcomers": newcomers} | figures)
+    show(rows)
+
+
+if __name__ == "__main__":
+    main()
