@@ -3,7 +3,6 @@
 name: signmine
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12  # the newest for which `tracker: holistic` can make its own environment
   - pip

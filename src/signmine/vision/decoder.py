@@ -70,6 +70,9 @@ class Decoder:
                         break
         return frames
 
+    def close(self) -> None:
+        self._rest = None
+
     def _decode(self, from_key_frame: bool = False) -> Iterator[av.VideoFrame]:
         for packet in chain(packets(self._container, self._stream), [None]):
             from_key_frame &= packet is not None and not packet.is_keyframe  # some decoders guess at a missing one

@@ -1,7 +1,7 @@
 """Read and write video at FPS frames a second, on a clock that starts at the first frame."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import accumulate
 from math import inf
 from pathlib import Path
@@ -54,6 +54,11 @@ class Video:
             self._position += 1
             if self._position > start:
                 yield self._display(*shown)
+
+    def close(self) -> None:
+        """Its generators refer to it, and so would keep the decoder's pictures until Python collects cycles."""
+        self._ticks = iter(())
+        self._whole.close()
 
     def jumps(self) -> list[str]:
         return [f"its timestamps jump at {clock(start)}, and times count on from there" for start in self._starts[1:-1]]
@@ -109,8 +114,8 @@ def _without_outliers(frames: Iterator[Timed]) -> Iterator[Timed]:
 
 @contextmanager
 def open_video(path: Path) -> Iterator[Video]:
-    with open_media(path) as container:
-        yield Video(path, container)
+    with open_media(path) as container, closing(Video(path, container)) as video:
+        yield video
 
 
 def write_video(
