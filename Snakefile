@@ -9,6 +9,7 @@ configfile: f"{workflow.current_basedir}/config/config.yaml"
 include: "workflow/rules/common.smk"
 include: "workflow/rules/cluster.smk"
 include: "workflow/rules/text.smk"
+include: "workflow/rules/cosegmentation.smk"
 include: "workflow/rules/vision.smk"
 include: "workflow/rules/planning.smk"
 include: "workflow/rules/mining.smk"
@@ -16,11 +17,15 @@ include: "workflow/rules/lexicon.smk"
 include: "workflow/rules/report.smk"
 
 
+run.prepare(each_job(cues_job), each_job(extract_job))
+
+
 rule all:
     default_target: True
     input:
         # Snakemake doesn't miss a deleted file unless it is named here.
         each_broadcast(results.cues_stamp, results.extract_stamp),
+        results.basis,
         results.instances,
         results.instances_csv,
         results.words_csv,

@@ -52,9 +52,9 @@ def extract(video: Path, out: Path, cores: int = 1, settings: Sequence[str] = ()
     return signmine("run", folder, "--out", out, *flags)
 
 
-def encode(path: Path, pictures: Iterable[np.ndarray], rate: int = 25) -> Path:
+def encode(path: Path, pictures: Iterable[np.ndarray], rate: int = 25, quality: int = 21) -> Path:
     with av.open(str(path), "w") as container:
-        stream = container.add_stream("h264", rate=rate, options={"crf": "21", "preset": "veryfast"})
+        stream = container.add_stream("h264", rate=rate, options={"crf": str(quality), "preset": "veryfast"})
         for number, picture in enumerate(pictures):
             if not number:
                 stream.height, stream.width = picture.shape[:2]

@@ -1,5 +1,6 @@
 """Broadcasts whose tables are generated rather than tracked: invented signs, under subtitles that follow Zipf's law."""
 
+import json
 from itertools import islice, product
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,11 +8,14 @@ from types import SimpleNamespace
 import numpy as np
 
 from signmine import tables
+from signmine.broadcasts import fingerprint
 from signmine.demo.programme import write_subtitles
 from signmine.demo.signs import hand_points, invent_sign
+from signmine.jobs import describe_job
 from signmine.paths import Results
 from signmine.signals import FPS, SIFT_SIZE, Body, Joints, Mouth
 from signmine.storing import write_text
+from signmine.vision.pieces import PIECE_SECONDS
 from signmine.vision.posefile import write_pose
 from signmine.vision.quality import Sightings
 
@@ -65,15 +69,13 @@ class Generator:
         write_subtitles(SimpleNamespace(cues=cues), folder / f"{name}.vtt")
         # The run takes only its length from this file, and takes the tables as extracted from it.
         write_pose(folder / f"{name}.pose", joints[:: SECONDS * FPS // 10], SIZE, 10 / SECONDS)
+        settings = {"tracker": "default", "signer": "hands", "bf16": True, "region": None, "mouthing_model": None}
+        files = {"video": None, "pose": fingerprint(folder / f"{name}.pose"), "pieces": SECONDS // PIECE_SECONDS}
+        job = json.loads(describe_job("track", {"broadcast": name} | settings | files))
         (sightings := Sightings()).add(joints)
-        job = {
-            "arguments": dict.fromkeys(["video", "region", "bf16", "mouthing_model"])
-            | {"signer": "hands", "pose": name}
-        }
         notes = {"made_from": job, "networks": None, "size": SIZE, "frames": len(joints), "problems": [], "fault": None}
         tables.write_joints(results.joints(name), joints, 0, notes | {"quality": sightings.quality()})
         tables.write_mouth(results.mouth(name), Mouth(scores, scores, sift))
-        write_text(results.extract_stamp(name), name)
         write_text(results.marker, "")
         return truth
 

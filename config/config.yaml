@@ -37,7 +37,15 @@ region: null
 
 # default: MediaPipe's networks on OpenVINO.
 # holistic: the mediapipe package, for exactly its 543 points, which are kept as .pose files. It is far slower.
+# forest: the paper's random forest, which finds the head and the middle of each hand, but no fingers.
 tracker: default
+
+# For `tracker: forest`: a file from `signmine train forest`.
+forest_model: null
+
+# Where a video has a clean copy without the signer (news.clean.mp4), cut the signer out with its help.
+# With false, clean copies are passed over.
+cosegment: true
 
 # Compute in bf16 on CPUs that have it, which is faster. With false, every machine gives nearly the same points.
 bf16: true
@@ -52,6 +60,10 @@ batches: 8
 # The most instances of a word that the report shows as clips. Accepted and rejected ones are counted apart.
 # The tables list all of them.
 clips_per_word: 12
+
+# A run is refused if it would throw away much tracked video, because broadcasts have gone or settings have changed.
+# Set this, or add --discard-tracking, for the one run in which that is meant.
+discard_tracking: false
 
 # The folder for MediaPipe's networks (16 MB). With null, they are fetched once into your cache folder.
 # For a machine without a network, copy that folder over and name it here.

@@ -148,6 +148,21 @@ def test_a_deleted_table_is_made_again(project):
     assert contents(project) == before
 
 
+def test_a_setting_changed_and_changed_back_tracks_nothing(project):
+    flags = ("--words", "words.txt", "--config", "batches=2", "bf16=false", "--omit-from", "extract")
+    assert run(project, command=("run", "tv", *flags))[0]["track"] == 3
+    assert not run(project)[0].keys() & {"track", "learn"}
+
+
+def test_without_its_records_a_run_sees_changes_and_keeps_the_tracking(project):
+    shutil.rmtree(project / "results/.snakemake")
+    shutil.rmtree(project / f"results/work/broadcasts/{key(MEMBERS[0])}")
+    write_pose_corpus(project / "tv", {NEW: 3.0}, sentences=12, first_seed=9)
+    (project / "words.txt").write_text("fog\n")
+    assert run(project)[0]["track"] == 1
+    assert set(instances(project)["word"]) == {"fog"}
+
+
 def test_a_removed_broadcast_leaves_no_trace(project, basis_run):
     whole = ("run", "tv", *FLAGS)
     assert run(project, command=whole)[0] == {"clips": 3, "pages": 1}

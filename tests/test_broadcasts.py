@@ -46,6 +46,17 @@ def test_what_cannot_be_paired_is_named(tmp_path, names, message):
         find_broadcasts(tmp_path, "en")
 
 
+def test_links_rename_nothing_and_an_unreadable_name_is_one_problem(tmp_path):
+    touch(tmp_path, "tv/z/a.mp4", "disk/b.mp4", os.fsdecode(b"tv/caf\xe9.mp4"))
+    (tmp_path / "tv/latest").symlink_to("z")
+    (tmp_path / "tv/more").symlink_to("../disk")
+    found = survey(tmp_path / "tv", "en")
+    assert (list(found.broadcasts), list(found.problems)) == (["more/b", "z/a"], ["caf?"])
+    (tmp_path / "disk").rename(tmp_path / "away")
+    with pytest.raises(InputError, match="is a link to a folder that is not there"):
+        survey(tmp_path / "tv", "en")
+
+
 def test_fingerprint_follows_content_and_not_dates(tmp_path):
     path = tmp_path / "a.mp4"
     path.write_bytes(bytes(3_000_000))

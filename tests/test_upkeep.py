@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ import yaml
 from makers import cues_of, write_pose_corpus
 
 from signmine import roster as rosters
+from signmine import tables
 from signmine.basis import Basis
 from signmine.config import PIPELINE
 from signmine.errors import InputError
@@ -16,6 +18,8 @@ from signmine.jobs import Workspace
 from signmine.lexicon.growth import helped_by_refit
 from signmine.paths import Results
 from signmine.roster import Entry, Roster
+from signmine.signals import Joints
+from signmine.stamps import reconcile, write_stamp
 from signmine.storing import write_text
 from signmine.text.plan import plan_newcomer, plan_words
 from signmine.upkeep import check_losses
@@ -39,17 +43,26 @@ def test_when_the_basis_is_renewed(usable, settings, newcomers):
     assert (list(basis.newcomers), basis.usable()) == (newcomers, sorted(usable))
 
 
-def test_hours_of_tracking_are_not_deleted_on_a_slip(tmp_path):
+def test_hours_of_tracking_are_not_thrown_away_on_a_slip(tmp_path):
+    def check(names, **changes):
+        jobs = {name: {"arguments": {"made_from": {"arguments": made | changes}}} for name in names}
+        check_losses(results, roster(names), jobs, tmp_path)
+
     def roster(names):
         return Roster({name: Entry({"video": name}, {}, None, Extent(3000)) for name in names})
 
-    results = Results(tmp_path)
+    results, made = Results(tmp_path), {"pose": None, "region": [0, 0, 1, 1]}
     roster("abcde").save(results)
     for name in "abcde":
-        write_text(results.joints(name), "")
-    check_losses(results, roster("abc"), tmp_path)
-    with pytest.raises(InputError, match=r"lacks 3 broadcasts .*\(c, d, e\).*--refit"):
-        check_losses(results, roster("abx"), tmp_path)
+        tables.write_joints(
+            results.joints(name), Joints.unseen(1), 0, {"made_from": {"arguments": made}, "frames": 75_000}
+        )
+        write_text(results.mouth(name), "")
+    check("abcd")
+    with pytest.raises(InputError, match=r"1\.7 hours of tracked video \(2 broadcasts no longer there\).*--discard"):
+        check("abcx")
+    with pytest.raises(InputError, match="5 broadcasts with another region"):
+        check("abcde", region=None)
 
 
 def test_a_recording_is_opened_once_across_runs(tmp_path, monkeypatch):
@@ -70,9 +83,13 @@ def test_a_file_that_changes_under_a_job_is_not_blamed_for_good(tmp_path):
     assert remarks.fault == "a.vtt: is odd"
     with pytest.raises(InputError), workspace.reading("a"):
         raise InputError(tmp_path / "models", "is not the broadcast's fault")
-    (tmp_path / "tv/a.vtt").write_text("")
-    with pytest.raises(InputError), workspace.reading("a"):
-        raise InputError(tmp_path / "tv/a.vtt", "is empty")
+    with workspace.reading("a", "subtitles") as remarks:
+        (tmp_path / "tv/a.vtt").write_text("")
+    assert remarks.fault == "a.vtt: changed during the run"
+    write_text(workspace.results.cues("a"), "")
+    write_stamp(stamp := workspace.results.cues_stamp("a"), {})
+    reconcile(workspace.results, "a", {}, {"arguments": {"made_from": 1}})
+    assert not Path(stamp).exists()
 
 
 @pytest.mark.parametrize("stems", [False, True])
@@ -91,7 +108,7 @@ def test_a_newcomer_brings_new_forms_and_words_for_a_refit(stems):
 def test_every_rule_asks_for_resources_and_has_an_environment():
     text = "".join(path.read_text() for path in (PIPELINE / "workflow/rules").glob("*.smk"))
     rules = re.split(r"^(?:rule|checkpoint) ", text, flags=re.MULTILINE)[1:]
-    assert len(rules) == 16
+    assert len(rules) == 18
     assert all("\n    resources:" in rule and "\n    conda:" in rule for rule in rules)
 
 

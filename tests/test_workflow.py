@@ -135,7 +135,11 @@ def test_a_sample_sheet_gives_what_the_folder_gives(project):
 
 def test_a_second_run_does_nothing_even_after_moving_and_touching(project):
     def dates():
-        return {path: path.stat().st_mtime_ns for path in project.rglob("*.*") if ".snakemake" not in path.parts}
+        return {
+            path: path.stat().st_mtime_ns
+            for path in project.rglob("*.*")
+            if not {".snakemake", "signmine.yaml"} & {*path.parts}
+        }
 
     for path in (project / "tv").rglob("*"):
         os.utime(path)

@@ -17,6 +17,7 @@ from signmine.text.languages import language_code
 
 VIDEOS = {".mp4", ".m4v", ".mkv", ".webm", ".mov", ".ts", ".m2ts", ".mts", ".mpg", ".mpeg", ".mxf", ".avi"}
 KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys(FORMATS, "subtitles")
+CLEAN = ".clean"
 LANGUAGE_TAG = re.compile(
     r"(?P<stem>.+)\.(?P<language>(?!sdh|cc\b)[a-z]{2,3})([-_]\w+)?(\.(sdh|cc|hi))?", re.IGNORECASE
 )
@@ -29,6 +30,7 @@ class Broadcast:
     video: Path | None
     pose: Path | None
     region: list[float] | None = None  # in place of the setting
+    clean: Path | None = None  # a video of the same programme without the signer
 
 
 @dataclass
@@ -43,11 +45,14 @@ def survey_folder(folder: Path, language: str) -> Survey:
     if not folder.is_dir():
         cause = "is a file. Name the folder that holds it, or a sample sheet." if folder.exists() else "no such folder"
         raise InputError(folder, cause)
-    files: dict[str, dict[str, list[Path]]] = {kind: defaultdict(list) for kind in KINDS.values()}
+    files: dict[str, dict[str, list[Path]]] = {kind: defaultdict(list) for kind in [*KINDS.values(), "clean"]}
     for path in _walk(folder):
         if (kind := KINDS.get(path.suffix.lower())) and not _is_other_xml(path):
             stem = path.relative_to(folder).with_suffix("").as_posix()
             files[kind][unicodedata.normalize("NFC", stem)].append(path)  # macOS spells accents another way
+    copies = [stem for stem in files["video"] if stem.lower().endswith(CLEAN) and stem[: -len(CLEAN)] in files["video"]]
+    for stem in copies:
+        files["clean"][stem[: -len(CLEAN)]] += files["video"].pop(stem)
     names = {*files["video"], *files["pose"]}
     if not names:
         raise InputError(folder, "holds no broadcasts. A broadcast is a video or .pose file, with subtitles.")
@@ -59,11 +64,14 @@ def survey_folder(folder: Path, language: str) -> Survey:
         elif stem not in names:
             found.strays += paths
     for name in sorted(names):
+        if (shown := name.encode(errors="replace").decode()) != name:
+            found.problems[shown] = InputError(shown, "its file name is not in UTF-8. Rename it.")
+            continue
         try:
             video, pose = _only(files["video"][name]), _only(files["pose"][name])
             recording = (files["video"][name] + files["pose"][name])[0]
             subtitles = _choose_subtitles(recording, files["subtitles"][name], tagged[name], language)
-            found.broadcasts[name] = Broadcast(subtitles, video, pose)
+            found.broadcasts[name] = Broadcast(subtitles, video, pose, clean=_only(files["clean"][name]))
         except InputError as error:
             found.problems[name] = error
     return found
@@ -92,13 +100,18 @@ def _walk(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(Path(error.filename), f"can't be read ({error.strerror})")
 
-    visited = set()
+    visited, top = set(), folder.resolve()
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         real = os.path.realpath(parent)
-        if real in visited or (MARKER in names and Path(parent) != folder):
+        # A link to a folder that is walked anyway, such as `latest`, must not give its broadcasts other names.
+        aliased = Path(real).is_relative_to(top) and Path(real) != top / Path(parent).relative_to(folder)
+        if real in visited or aliased or (MARKER in names and Path(parent) != folder):
             folders.clear()
             continue
         visited.add(real)
+        for path in (Path(parent, name) for name in names if "." not in name):
+            if not path.exists():
+                raise InputError(path, "is a link to a folder that is not there. Mount it, or remove the link.")
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 

@@ -55,7 +55,15 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--out", metavar="DIR", help="results folder (default: results)")
     run.add_argument("--preset", metavar="NAME", help="default, or paper for the published method as a baseline")
     run.add_argument("--refit", action="store_true", help="mine every word from all broadcasts, the newest too")
-    run.add_argument("--until", metavar="RULE", nargs="+", default=[], help="stop early, at extract or instances")
+    run.add_argument("--discard-tracking", action="store_const", const=True, help="even if it is hours of video")
+    run.add_argument(
+        "--until",
+        metavar="RULE",
+        nargs="+",
+        choices=["extract", "instances"],
+        default=[],
+        help="stop early, at extract or instances",
+    )
 
     check = command(commands, "check", _check, "list what a run would read and every problem, without tracking")
     for sub in (run, check):
@@ -83,9 +91,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--out", metavar="DIR", type=Path, help="(default: RESULTS/export/FORMAT)")
     export.add_argument("--min-confidence", metavar="P", type=_share, default=0.0, help="from 0 to 1 (default: 0)")
     export.add_argument("--accepted", action="store_true", help="only the instances that were accepted in review")
-    export.add_argument("--broadcasts", metavar="DIR", type=Path, help="where they are, if they moved since the run")
-    for sub in (review, export):
-        sub.add_argument("results", metavar="RESULTS", type=Path)
+    export.add_argument("--plain", action="store_true", help="clips on grey, where a broadcast has a clean copy")
 
     preview = command(commands, "preview", _preview, "draw the signer's region, joints and mouthing on a short clip")
     preview.add_argument("video", metavar="VIDEO", type=Path)
@@ -93,12 +99,19 @@ def _parser() -> argparse.ArgumentParser:
     preview.add_argument("--seconds", type=_seconds, default=20, help="length of the clip (default: %(default)s)")
     preview.add_argument("--out", metavar="FILE", type=Path, default="preview.mp4", help="(default: %(default)s)")
 
-    train = commands.add_parser("train", help="train a part of the pipeline on your own labels")
+    train = commands.add_parser("train", help="train a part of the pipeline on your own data")
     parts = train.add_subparsers(required=True, metavar="PART")
     mouthing = command(parts, "mouthing", _train_mouthing, "train the mouthing classifier on open and closed labels")
     mouthing.add_argument("labels", metavar="LABELS", type=Path, help="CSV file with video, start, end and label")
     mouthing.add_argument("--out", metavar="FILE", type=Path, default="mouthing.json", help="(default: %(default)s)")
 
+    forest = command(parts, "forest", _train_forest, "train the forest tracker on what a run's default tracker saw")
+    forest.add_argument("--out", metavar="FILE", type=Path, default="forest.npz", help="(default: %(default)s)")
+
+    for sub in (review, export, forest):
+        sub.add_argument("results", metavar="RESULTS", type=Path)
+    for sub in (export, forest):
+        sub.add_argument("--broadcasts", metavar="DIR", type=Path, help="where they are, if they moved since the run")
     for sub in (run, check, preview, mouthing):
         sub.add_argument("--configfile", metavar="FILE", type=Path, help="YAML file with more settings")
     for sub in (run, demo):
@@ -110,7 +123,9 @@ def _run(args: argparse.Namespace) -> int:
     from signmine.config import load_config
     from signmine.launcher import launch
 
-    given = {key: getattr(args, key) for key in ("broadcasts", "out", "words", "language", "preset")}
+    given = {
+        key: getattr(args, key) for key in ("broadcasts", "out", "words", "language", "preset", "discard_tracking")
+    }
     config = load_config(args.configfile, {key: value for key, value in given.items() if value is not None})
     return launch(config, args.cores, args.until, args.flags, args.refit)
 
@@ -148,7 +163,7 @@ def _review(args: argparse.Namespace) -> int:
 def _export(args: argparse.Namespace) -> int:
     from signmine.commands.export import export
 
-    print(export(args.results, args.format, args.out, args.min_confidence, args.accepted, args.broadcasts))
+    print(export(args.results, args.format, args.out, args.min_confidence, args.accepted, args.broadcasts, args.plain))
     return 0
 
 
@@ -164,10 +179,17 @@ def _preview(args: argparse.Namespace) -> int:
 
 
 def _train_mouthing(args: argparse.Namespace) -> int:
-    from signmine.commands.train import train_mouthing
+    from signmine.commands.train_mouthing import train_mouthing
     from signmine.config import load_config
 
     train_mouthing(args.labels, args.out, _tracker(load_config(args.configfile, {})))
+    return 0
+
+
+def _train_forest(args: argparse.Namespace) -> int:
+    from signmine.commands.train_forest import train_forest
+
+    train_forest(args.results, args.out, args.broadcasts)
     return 0
 
 

@@ -14,7 +14,15 @@ from signmine.text.files import read_text
 
 _PACKAGE = Path(__file__).resolve().parent
 PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parents[1]  # wheel or checkout
-PATHS = ["broadcasts", "out", "words", "models", "holistic_python", "mouthing_model"]  # the settings that are paths
+PATHS = [
+    "broadcasts",
+    "out",
+    "words",
+    "models",
+    "holistic_python",
+    "mouthing_model",
+    "forest_model",
+]  # the settings that are paths
 
 Config = dict[str, Any]
 
@@ -78,5 +86,6 @@ def save_config(config: Config) -> None:
     results.root.mkdir(parents=True, exist_ok=True)
     Path(results.marker).touch()
     settings = {key: str(Path(value).absolute()) if key in PATHS and value else value for key, value in config.items()}
+    settings["discard_tracking"] = False  # it is meant for one run, and this file may serve as a --configfile
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
     write_text(results.settings, f"# The settings of the last run in this folder.\n{text}")

@@ -1,5 +1,6 @@
 """Open a media file, and nothing but that file."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,8 @@ def open_media(path: Path, part: tuple[int, int] | None = None) -> Iterator[Inpu
         with av.open(url, container_options=options, metadata_errors="ignore") as container:
             yield container
     except av.FFmpegError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # of a clip that is being cut from it
+            raise
         raise InputError(path, f"can't be read as a video ({error.strerror})") from error
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from signmine.filenames import file_name
 
 MARKER = ".signmine"  # in each folder whose TOP_LEVEL is signmine's to overwrite
+PIECE = "piece."
 SETTINGS = "signmine.yaml"
 TOP_LEVEL = [
     SETTINGS,
@@ -56,6 +57,7 @@ class Results:
 
         # What one run leaves for the next. No rule owns these either, as Snakemake deletes an output before its job.
         self.lock = self._path(".snakemake/signmine.lock")
+        self.run_id = self._path(".snakemake/run-id")
         self.inventory = self._path(".snakemake/inventory.json")
         self.roster = self._path("work/roster.json")
         self.last_basis = self._path("work/last-basis.json")
@@ -65,7 +67,7 @@ class Results:
         self.plan = self._path("work/plan")
         self.vocabulary = self._path("work/plan/vocabulary.parquet")
         self.other_words = self._path("work/plan/other-words.parquet")  # too rare for the vocabulary
-        self.decisions = self._path("work/plan/reviews.jsonl")  # as they stood when the run began
+        self.decisions = self._path("work/plan/reviews.jsonl")  # as they stood when the plan was made
         self.lessons = self._path("work/plan/reviews.parquet")
         self.batch_list = self._path("work/plan/batches.json")
         self.model = self._path("work/model.npz")
@@ -87,6 +89,9 @@ class Results:
     def holistic_pose(self, broadcast: str, piece: int | str) -> str:
         return f"{self.tables}/{broadcast}/holistic.{piece}.pose"
 
+    def masks(self, broadcast: str, piece: int | str) -> str:
+        return f"{self.tables}/{broadcast}/masks.{piece}.parquet"
+
     def work(self, broadcast: str) -> str:
         return self._path(f"work/broadcasts/{key(broadcast)}")
 
@@ -97,17 +102,34 @@ class Results:
     def extract_stamp(self, broadcast: str) -> str:
         return f"{self.work(broadcast)}/extract.stamp"
 
+    def pairing(self, broadcast: str) -> str:
+        return f"{self.work(broadcast)}/pairing.npz"
+
+    def pair_fault(self, broadcast: str) -> str:
+        return f"{self.work(broadcast)}/pair.fault"
+
+    def pair_stamp(self, broadcast: str) -> str:
+        return f"{self.work(broadcast)}/pair.stamp"
+
+    def segment_stamp(self, broadcast: str, piece: int | str) -> str:
+        return f"{self.work(broadcast)}/segment.{piece}.stamp"
+
     def holistic_stamp(self, broadcast: str, piece: int | str) -> str:
         return f"{self.work(broadcast)}/holistic.{piece}.stamp"
 
     def holistic_fault(self, broadcast: str, piece: int | str) -> str:
         return f"{self.work(broadcast)}/holistic.{piece}.fault"
 
-    def piece_joints(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.work(broadcast)}/piece.{piece}.joints.parquet"
+    def retry_note(self, broadcast: str, files: str) -> str:
+        """Says that its recording or its subtitles changed under a job."""
+        return f"{self.work(broadcast)}/retry-{files}"
 
-    def piece_mouth(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.work(broadcast)}/piece.{piece}.mouth.parquet"
+    def piece_joints(self, broadcast: str, tracking: str, piece: int | str) -> str:
+        """`tracking` is a digest of the job, so that pieces of other settings don't count against a finished table."""
+        return f"{self.work(broadcast)}/{PIECE}{tracking}.{piece}.joints.parquet"
+
+    def piece_mouth(self, broadcast: str, tracking: str, piece: int | str) -> str:
+        return f"{self.work(broadcast)}/{PIECE}{tracking}.{piece}.mouth.parquet"
 
     def windows(self, broadcast: str) -> str:
         return f"{self.work(broadcast)}/windows.tensors"

@@ -4,7 +4,6 @@ A run takes its roster once. Its jobs read that, so they all see one corpus whil
 """
 
 import os
-import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,7 +17,7 @@ from signmine.paths import Results
 from signmine.storing import digest, read_json, write_json
 from signmine.vision.pieces import Extent, measure
 
-KINDS = ["subtitles", "video", "pose"]
+KINDS = ["subtitles", "video", "pose", "clean"]
 MEASURE_VERSION = 1  # raise it when `measure` changes
 SETTLED = 2e9  # nanoseconds; a file that changed more recently may change again without its dates showing it
 READERS = 4  # threads; opening files is mostly waiting
@@ -38,7 +37,6 @@ class Roster:
     set_aside: dict[str, str] = field(default_factory=dict)  # those that can't even be opened, with the cause
     home: str = ""  # the broadcasts' folder from the results folder, which still holds when both have moved
     others: dict[str, str | None] = field(default_factory=dict)  # fingerprints of the user's other files
-    run: str = ""  # tells this run from all others
 
     @classmethod
     def take(cls, source: Path, language: str, results: Results, others: dict[str, Path | None]) -> Self:
@@ -61,7 +59,7 @@ class Roster:
             raise next(iter(faults.values()))
         inventory.save()
         set_aside = {name: faults[name].brief for name in sorted(faults)}
-        return cls(entries, set_aside, os.path.relpath(home, results.root), fingerprints, secrets.token_hex(8))
+        return cls(entries, set_aside, os.path.relpath(home, results.root), fingerprints)
 
     @classmethod
     def load(cls, results: Results) -> Self:
@@ -71,7 +69,8 @@ class Roster:
         return cls(**saved | {"entries": entries})
 
     def save(self, results: Results) -> None:
-        write_json(results.roster, asdict(self))
+        if digest(read_json(results.roster)) != digest(asdict(self)):
+            write_json(results.roster, asdict(self))
 
     def names(self) -> list[str]:
         return sorted([*self.entries, *self.set_aside])

@@ -1,6 +1,7 @@
 """What a run does outside its jobs: before Snakemake plans them, before the first, and after the last."""
 
 import os
+import secrets
 import shutil
 import sys
 from collections.abc import Collection, Iterator
@@ -8,13 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from signmine import upkeep
-from signmine.config import Config, check_config, check_results_folder, save_config
+from signmine.config import PATHS, Config, check_config, check_results_folder, save_config
 from signmine.errors import ERROR_PREFIX, InputError
 from signmine.paths import Results
 from signmine.roster import Roster
+from signmine.stamps import Job, reconcile
+from signmine.storing import write_text
 from signmine.summary import summarise
 from signmine.text.languages import language_code
 
+TRUTHS = {"true": True, "false": False}  # Snakemake's --config knows only True and False
 RUN = "SIGNMINE_RUN"  # in the environment of cluster jobs
 
 
@@ -26,22 +30,50 @@ def _without_traceback() -> Iterator[None]:
         sys.exit(f"{ERROR_PREFIX}{error}")
 
 
+def _forest(config: Config) -> Path:
+    from signmine.vision.forest.trees import Forest
+
+    if not config["forest_model"]:
+        raise InputError("tracker: forest", "needs a forest_model. Make one with `signmine train forest`.")
+    if config["signer"] != "hands":
+        raise InputError("tracker: forest", "needs a signer with hands, so it can't go with signer: face")
+    Forest.load(path := Path(config["forest_model"]))
+    return path
+
+
 class Run:
     def __init__(self, config: Config, opens: bool, dry: bool) -> None:
         """One process `opens` the run, and its cluster jobs join it. Bad input ends the process with a message."""
-        self._config = config
+        self._config, self._opens, self._dry = config, opens, dry
+        config |= {key: TRUTHS[own] for key, own in config.items() if key not in PATHS and str(own) in TRUTHS}
         with _without_traceback():
             check_config(config, "the configuration")
             config["language"] = language_code(config["language"])
             self.results = Results(config["out"])
-            self.roster = self._open(dry) if opens else self._join()
+            self.roster = self._open() if opens else self._join()
+
+    def prepare(self, cues_jobs: dict[str, Job], extract_jobs: dict[str, Job]) -> None:
+        """Bring the results folder into line with the roster. This is needed even if no job turns out to be."""
+        results, roster = self.results, self.roster
+        if self._opens and not self._config["discard_tracking"]:
+            with _without_traceback():
+                upkeep.check_losses(results, roster, extract_jobs, Path(self._config["broadcasts"]))
+        if self._dry or not self._opens:
+            return
+        save_config(self._config)
+        upkeep.remove_gone(results, roster)
+        roster.save(results)
+        for name in roster.entries:
+            reconcile(results, name, cues_jobs[name], extract_jobs[name])
+        if not any(Path(".snakemake/metadata").glob("*")):  # without its records, Snakemake sees no changed setting
+            shutil.rmtree(results.plan, ignore_errors=True)
+            for path in (results.basis, results.model):
+                Path(path).unlink(missing_ok=True)
+        os.environ[RUN] = secrets.token_hex(8)
+        write_text(results.run_id, os.environ[RUN])
 
     def begin(self, refit: bool) -> None:
-        if not refit:
-            with _without_traceback():
-                upkeep.check_losses(self.results, self.roster, Path(self._config["broadcasts"]))
-        save_config(self._config)
-        upkeep.begin_run(self.results, self.roster)
+        upkeep.clear_partial_files(self.results)
         if refit:
             Path(self.results.last_basis).unlink(missing_ok=True)
 
@@ -62,7 +94,7 @@ class Run:
             link.symlink_to(package)
         return link.parent
 
-    def _open(self, dry: bool) -> Roster:
+    def _open(self) -> Roster:
         from signmine.lexicon.decisions import read_decisions
         from signmine.text.wordlist import read_word_list
 
@@ -70,26 +102,23 @@ class Run:
         if parent := os.environ.pop(upkeep.PARENT, None):
             upkeep.die_with(int(parent))
         check_results_folder(config)
-        if not dry:
+        if not self._dry:
             self._lock = upkeep.claim(results)
             # Snakemake's own locks outlast a kill. Now that we hold ours, those on this folder must be stale.
             for path in Path(".snakemake/locks").glob("*.lock"):
                 if results.work_folder in path.read_text(errors="replace"):
                     path.unlink()
         others = {key: config[key] and Path(config[key]) for key in ("words", "mouthing_model")}
+        if config["tracker"] == "forest":
+            others["forest_model"] = _forest(config)
         others["reviews"] = Path(results.reviews) if Path(results.reviews).exists() else None
         # These are needed only after tracking, which is too late to hear of a slip in them.
         if others["words"]:
             read_word_list(others["words"], config["language"])
         read_decisions(results.reviews)
-        roster = Roster.take(source, config["language"], results, others)
-        if not dry:
-            upkeep.notice_lost_tables(results, roster.entries)
-        os.environ[RUN] = roster.run
-        return roster
+        return Roster.take(source, config["language"], results, others)
 
     def _join(self) -> Roster:
-        roster = Roster.load(self.results)
-        if os.environ.get(RUN, roster.run) != roster.run:
+        if RUN in os.environ and os.environ[RUN] != Path(self.results.run_id).read_text():
             raise InputError(self.results.root, "has had another run since this job was queued, so it does nothing")
-        return roster
+        return Roster.load(self.results)

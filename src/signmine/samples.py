@@ -9,7 +9,7 @@ from signmine.errors import InputError
 from signmine.text.sheets import read_rows
 
 SHEETS = {".csv", ".tsv", ".txt"}
-FILES = ["video", "pose", "subtitles"]
+FILES = ["video", "pose", "subtitles", "clean"]
 
 
 def survey(source: Path, language: str) -> Survey:
@@ -42,10 +42,12 @@ def _name(text: str) -> str:
 
 
 def _broadcast(folder: Path, row: dict[str, str]) -> Broadcast:
-    video, pose, subtitles = (_file(folder, row[kind]) if row[kind] else None for kind in FILES)
+    video, pose, subtitles, clean = (_file(folder, row[kind]) if row[kind] else None for kind in FILES)
     if not (video or pose) or not (subtitles := subtitles or video):
         raise ValueError("it needs a video, or a pose and subtitles")
-    return Broadcast(subtitles, video, pose, _region(row["region"]) if row["region"] else None)
+    if clean and not video:
+        raise ValueError("a clean copy needs a video to go with")
+    return Broadcast(subtitles, video, pose, _region(row["region"]) if row["region"] else None, clean)
 
 
 def _file(folder: Path, text: str) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from signmine.basis import MEMBER, NEWCOMER, SET_ASIDE, find_faults
+from signmine.basis import NEWCOMER, SET_ASIDE, Basis, find_faults
 from signmine.paths import Results
 from signmine.roster import Roster
 from signmine.storing import read_json, write_json
@@ -58,7 +58,7 @@ def _news(results: Results, words: list[dict[str, str]], rows: list[dict[str, st
     """What has changed since the last summary."""
     now: dict[str, Any] = {
         "broadcasts": [row["broadcast"] for row in rows if row["role"] != SET_ASIDE],
-        "basis": [row["broadcast"] for row in rows if row["role"] == MEMBER],
+        "basis": Basis.load(results.basis).digest(),
         "words": [row["word"] for row in words],
         "found": [row["word"] for row in words if row["status"] == "found"],
         "instances": sum(int(row["instances"]) for row in words),

@@ -36,6 +36,7 @@ _points = pa.list_(pa.float32())
 CUES = _schema("cues/2", start=_seconds, end=_seconds, text=_text, forms=pa.list_(_text), times=pa.list_(_seconds))
 JOINTS = _schema("joints/1", time=_seconds, body=_points, left_hand=_points, right_hand=_points, face=_points)
 MOUTH = _schema("mouth/1", time=_seconds, openness=pa.float32(), mouthing=pa.float32(), sift=pa.list_(pa.uint8()))
+MASKS = _schema("masks/1", time=_seconds, png=pa.binary())
 
 # Between the mining rules. `first` and `stop` count frames. A mention is `tokens` forms long, and `token` counts those
 # before it in its broadcast. `bag` numbers a word's bags, and `window` is a row of the broadcast's windows. A bag of no
@@ -167,7 +168,7 @@ def write_joints(path: Path | str, joints: Joints, first_frame: int = 0, notes: 
 
 
 def read_joints(path: Path | str, first: int = 0, stop: int | None = None) -> Joints:
-    table = _read_rows(path, JOINTS, first, stop)
+    table = read_rows(path, JOINTS, first, stop)
     hands = [_to_array(table[name], HAND_POINTS, 3) for name in ("left_hand", "right_hand")]
     return Joints(_to_array(table["body"], len(Body), 2), np.stack(hands, 1), _to_array(table["face"], len(Face), 2))
 
@@ -181,7 +182,7 @@ def write_mouth(path: Path | str, mouth: Mouth, first_frame: int = 0) -> None:
 
 
 def read_mouth(path: Path | str, first: int = 0, stop: int | None = None) -> Mouth:
-    table = _read_rows(path, MOUTH, first, stop)
+    table = read_rows(path, MOUTH, first, stop)
     return Mouth(table["openness"].to_numpy(), table["mouthing"].to_numpy(), _to_array(table["sift"], SIFT_SIZE))
 
 
@@ -212,7 +213,7 @@ def _reading(path: Path | str, schema: pa.Schema | None = None) -> Iterator[pq.P
         raise InputError(Path(path), "is not a readable table. Delete it, and the next run makes it again.") from error
 
 
-def _read_rows(path: Path | str, schema: pa.Schema, first: int, stop: int | None) -> pa.Table:
+def read_rows(path: Path | str, schema: pa.Schema, first: int, stop: int | None) -> pa.Table:
     """Without reading the row groups outside that range."""
     with _reading(path, schema) as file:
         ends = np.cumsum([0] + [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)])

@@ -5,6 +5,7 @@ import shutil
 import signal
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,14 +13,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from signmine.errors import InputError
-from signmine.paths import Results, key
+from signmine.paths import PIECE, Results, key
 from signmine.roster import Roster
+from signmine.signals import FPS
+from signmine.stamps import Job, is_stamped, read_extraction
 from signmine.storing import PARTIAL
-from signmine.wording import counted, some
+from signmine.wording import counted
 
 PARENT = "SIGNMINE_PARENT"  # in the environment: the process without which this one is to stop
 HEARTBEAT = 0.3  # seconds
-PRECIOUS = 3600  # seconds of tracked video that are not thrown away on what may be a slip
+PRECIOUS, PRECIOUS_SHARE = 3600, 0.1  # seconds of tracked video, and that over the corpus, that are too much to lose
 
 
 def claim(results: Results) -> FileLock:
@@ -43,34 +46,34 @@ def die_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def notice_lost_tables(results: Results, names: Iterable[str]) -> None:
-    """A table that was deleted is made again, once its stamp has gone too."""
-    for name in names:
-        extracted = [results.joints(name), results.mouth(name)]
-        for stamp, tables in {
-            results.cues_stamp(name): [results.cues(name)],
-            results.extract_stamp(name): extracted,
-        }.items():
-            if not all(Path(table).exists() for table in tables):
-                Path(stamp).unlink(missing_ok=True)
+def check_losses(results: Results, roster: Roster, extract_jobs: dict[str, Job], source: Path) -> None:
+    """The wrong folder, a disk that is not mounted or a forgotten config file must not cost days of tracking."""
+    gone = set(Roster.load(results).names()) - set(roster.names())
+    changed = {name for name, job in extract_jobs.items() if not is_stamped(results.extract_stamp(name), job)}
+    causes, seconds = Counter[str](), 0.0
+    for name in sorted(gone | changed):
+        if (notes := read_extraction(results, name)) and not (then := notes["made_from"])["arguments"]["pose"]:
+            now = extract_jobs[name]["arguments"]["made_from"] if name in changed else None
+            if now != then:
+                causes[_cause(then, now)] += 1
+                seconds += notes["frames"] / FPS
+    if seconds > max(PRECIOUS, PRECIOUS_SHARE * sum(entry.extent.seconds for entry in roster.entries.values())):
+        why = "; ".join(f"{counted(count, 'broadcast')} {cause}" for cause, count in causes.most_common(3))
+        loss = f"a run on {source.resolve()} would throw away {seconds / 3600:.1f} hours of tracked video ({why})"
+        raise InputError(results.root, f"{loss}. If that is meant, add --discard-tracking.")
 
 
-def check_losses(results: Results, roster: Roster, source: Path) -> None:
-    """The wrong folder, or a disk that is not mounted, must not cost days of tracking."""
-    tracked = {
-        name: entry.extent.seconds
-        for name, entry in Roster.load(results).entries.items()
-        if "pose" not in entry.files and Path(results.joints(name)).exists()
-    }
-    gone = sorted(tracked.keys() - roster.names())
-    if (seconds := sum(tracked[name] for name in gone)) > max(PRECIOUS, sum(tracked.values()) / 2):
-        lacking = f"lacks {counted(len(gone), 'broadcast')} of {results.root.resolve()} ({some(gone, 3)})"
-        advice = "If that is meant, run with --refit. Otherwise check the folder, or choose another --out."
-        raise InputError(source, f"{lacking}, whose {seconds / 3600:.0f} hours of tracking would be deleted. {advice}")
+def _cause(then: Job, now: Job | None) -> str:
+    if not now:
+        return "no longer there"
+    old, new = then["arguments"], now["arguments"]
+    return "with another " + (
+        " and ".join(key for key in sorted(old | new) if old.get(key) != new.get(key)) or "version"
+    )
 
 
-def begin_run(results: Results, roster: Roster) -> None:
-    """Removes the broadcasts that have gone, and what killed jobs left half written."""
+def remove_gone(results: Results, roster: Roster) -> None:
+    """The broadcasts that were on the last roster and are not on this."""
     for name in set(Roster.load(results).names()) - set(roster.names()):
         shutil.rmtree(results.work(name), ignore_errors=True)
         folder = Path(results.joints(name)).parent
@@ -81,19 +84,20 @@ def begin_run(results: Results, roster: Roster) -> None:
             while folder != Path(results.tables):
                 folder.rmdir()
                 folder = folder.parent
+
+
+def clear_partial_files(results: Results) -> None:
+    """What killed jobs left half written."""
     for top in (results.tables, results.work_folder, results.report, results.root):
         for path in list(Path(top).glob(f"{PARTIAL}*" if top is results.root else f"**/{PARTIAL}*")):
             path.unlink(missing_ok=True)
-    roster.save(results)
 
 
 def clear_pieces(results: Results, names: Iterable[str]) -> None:
     """Once Snakemake has recorded them as joined. As `temp()` files, they would overflow a cluster's commands."""
     for name in names:
         if Path(results.extract_stamp(name)).exists():
-            for path in Path(results.work(name)).glob(
-                Path(results.piece_joints(name, "*")).name.replace("joints", "*")
-            ):
+            for path in Path(results.work(name)).glob(f"{PIECE}*"):
                 path.unlink(missing_ok=True)
 
 

@@ -10,12 +10,14 @@ import sys
 from functools import lru_cache
 from pathlib import Path
 
+from snakemake.iocontainers import Wildcards
+
 from signmine.basis import Basis
 from signmine.config import PATHS, PIPELINE
 from signmine.jobs import STEPS, describe_job
 from signmine.paths import Wildcard, key
 from signmine.runs import Run
-from signmine.storing import read_json
+from signmine.storing import digest, read_json
 
 # A cluster job starts Snakemake again, which joins the run instead of opening one.
 run = Run(config, opens=workflow.is_main_process, dry=workflow.output_settings.dryrun)
@@ -46,19 +48,26 @@ if workflow.output_settings.dryrun and any(own.name == "PROGRESS" for own in wor
 wildcard_constraints:
     broadcast=r"[^/.]+",
     piece=r"\d+",
+    tracking=r"[0-9a-f]+",
     share=r"\d+",
     batch=r"[0-9a-f]+",
 
 
-def job(step, *keys, **values):
-    """A rule's `params.job`: its wildcards, these keys of the config, and these values or functions of wildcards."""
+def job(step, *keys, more=lambda wildcards: {}, **values):
+    """A rule's `params.job`: its wildcards, these keys of the config, these values or functions of wildcards, and
+    whatever `more` gives."""
 
     def describe(wildcards):
-        more = {name: value(wildcards) if callable(value) else value for name, value in values.items()}
+        given = {name: value(wildcards) if callable(value) else value for name, value in values.items()}
         named = {key: name_of[value] if key == "broadcast" else value for key, value in wildcards.items()}
-        return describe_job(step, {**named, **{key: config[key] for key in keys}, **more})
+        return describe_job(step, {**named, **{key: config[key] for key in keys}, **given, **more(wildcards)})
 
     return describe
+
+
+def each_job(describe):
+    """That of each broadcast, by its name."""
+    return {name: json.loads(describe(Wildcards(fromdict={"broadcast": own}))) for own, name in name_of.items()}
 
 
 def entry(wildcards):

@@ -1,3 +1,12 @@
+cues_job = job(
+    "cues",
+    "language",
+    subtitles=fingerprint_of("subtitles"),
+    suffix=lambda wildcards: Path(entry(wildcards).files["subtitles"]).suffix.lower(),
+    **{key: extent_of(key) for key in ("seconds", "origin", "timecode")},
+)
+
+
 rule cues:
     """Read a broadcast's subtitles."""
     output:
@@ -5,12 +14,7 @@ rule cues:
     log:
         results.log("cues", BROADCAST),
     params:
-        job=job(
-            "cues",
-            "language",
-            subtitles=fingerprint_of("subtitles"),
-            **{key: extent_of(key) for key in ("seconds", "origin", "timecode")},
-        ),
+        job=cues_job,
     priority: 1  # so that warnings show before hours go into tracking
     group:
         group_of("cues")

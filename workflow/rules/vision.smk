@@ -2,12 +2,14 @@ piece_count = extent_of("pieces")
 
 
 def region(wildcards):
-    return entry(wildcards).region or config["region"]
+    edges = entry(wildcards).region or config["region"]
+    return edges and [float(edge) for edge in edges]
 
 
 def each_piece(*paths):
     def pieces(wildcards):
-        return [path(Wildcard(wildcards.broadcast), piece) for path in paths for piece in range(piece_count(wildcards))]
+        broadcast, tracking = Wildcard(wildcards.broadcast), digest(json.loads(track_job(wildcards)))
+        return [path(broadcast, tracking, piece) for path in paths for piece in range(piece_count(wildcards))]
 
     return pieces
 
@@ -34,6 +36,16 @@ track_job = job(
     pose=fingerprint_of("pose"),
     pieces=piece_count,
     mouthing_model=roster.others["mouthing_model"],
+    more=masks_made_from,
+    **({"forest_model": roster.others["forest_model"]} if config["tracker"] == "forest" else {}),
+)
+extract_job = job(
+    "extract",
+    pieces=piece_count,
+    searched=signer_is_searched,
+    size=extent_of("size"),
+    # The pieces are gone by the next run, so this rule has to notice what would have changed them.
+    made_from=lambda wildcards: json.loads(track_job(wildcards)),
 )
 
 
@@ -58,12 +70,13 @@ rule holistic:
     """Run the mediapipe package on the signer's region in one piece of a video."""
     input:
         ancient(results.models_note("holistic")),
+        piece_masks,
     output:
         results.holistic_stamp(BROADCAST, "{piece}"),
     log:
         results.log("holistic", "{broadcast}.{piece}"),
     params:
-        job=job("holistic", "signer", "bf16", region=region, video=fingerprint_of("video"), pieces=piece_count),
+        job=job("holistic", "signer", "bf16", region=region, video=fingerprint_of("video"), pieces=piece_count, more=masks_made_from),
     group:
         tracking_group
     resources:
@@ -78,11 +91,12 @@ rule track:
     """Find and track the signer in one piece of a broadcast, or take the joints from a pose file."""
     input:
         track_input,
+        piece_masks,
     output:
-        results.piece_joints(BROADCAST, "{piece}"),
-        results.piece_mouth(BROADCAST, "{piece}"),
+        results.piece_joints(BROADCAST, "{tracking}", "{piece}"),
+        results.piece_mouth(BROADCAST, "{tracking}", "{piece}"),
     log:
-        results.log("track", "{broadcast}.{piece}"),
+        results.log("track", "{broadcast}.{piece}.{tracking}"),
     params:
         job=track_job,
     group:
@@ -104,14 +118,7 @@ rule extract:
     log:
         results.log("extract", BROADCAST),
     params:
-        job=job(
-            "extract",
-            pieces=piece_count,
-            searched=signer_is_searched,
-            size=extent_of("size"),
-            # The pieces are gone by the next run, so this rule has to notice what would have changed them.
-            made_from=lambda wildcards: json.loads(track_job(wildcards)),
-        ),
+        job=extract_job,
     group:
         group_of("extract")
     resources:

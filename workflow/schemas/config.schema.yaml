@@ -20,12 +20,15 @@ properties:
     minItems: 4
     maxItems: 4
     description: "[left, top, right, bottom] as shares of the picture from 0 to 1, or null"
-  tracker: {enum: [default, holistic], description: default or holistic}
+  tracker: {enum: [default, holistic, forest], description: "default, holistic or forest"}
+  forest_model: {type: [string, "null"], minLength: 1, description: "the path of a trained forest, or null"}
+  cosegment: {type: boolean, description: true or false}
   bf16: {type: boolean, description: true or false}
   mouthing_model: {type: [string, "null"], minLength: 1, description: "the path of a trained classifier, or null"}
   batches:
     anyOf: [{type: integer, minimum: 1}, {const: per-word}]
     description: a whole number from 1 up, or per-word
   clips_per_word: {type: integer, minimum: 0, description: a whole number from 0 up}
+  discard_tracking: {type: boolean, description: true or false}
   models: {type: [string, "null"], minLength: 1, description: "the path of a folder, or null"}
   holistic_python: {type: [string, "null"], minLength: 1, description: "the path of a Python program, or null"}

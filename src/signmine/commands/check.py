@@ -31,7 +31,7 @@ def check(config: Config, language: str) -> int:
         except InputError as error:
             errors.append(str(error))
             continue
-        files = " + ".join(path.name for path in (broadcast.video, broadcast.pose) if path)
+        files = " + ".join(path.name for path in (broadcast.video, broadcast.pose, broadcast.clean) if path)
         subtitles = "its own track" if broadcast.subtitles == broadcast.video else broadcast.subtitles.name
         rows.append((name, files, subtitles, clock(length), str(len(cues[name]))))
         seconds += length
@@ -51,6 +51,7 @@ def check(config: Config, language: str) -> int:
 
 def _read(broadcast: Broadcast, language: str, warnings: list[str]) -> tuple[float, pd.DataFrame]:
     extent, path = measure(broadcast.video, broadcast.pose), broadcast.subtitles
+    measure(broadcast.clean, None)
     warnings += [f"{broadcast.video}: {fault}" for fault in extent.faults]
     video = extent.seconds, extent.origin, extent.timecode
     return extent.seconds, read_cues(path, language, *video, lambda text: warnings.append(f"{path}: {text}"))

@@ -1,27 +1,34 @@
 """For each rule of the workflow, a function of its name that reads tables, computes and writes tables.
 
 A job is given a digest or a fingerprint of each thing that it depends on, whether or not it needs to look at that.
+One that is known by a stamp may return the tables that it wrote.
 """
 
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from signmine.basis import Basis
 from signmine.broadcasts import fingerprint
 from signmine.errors import InputError
 from signmine.paths import Results
 from signmine.roster import Roster, folder_of
+from signmine.storing import write_text
+
+if TYPE_CHECKING:
+    from signmine.text.wordlist import WordList
 
 # Each step's module and version. Raise a version when the step's results change: Snakemake can't see into the code.
 STEPS = {
     "cues": ("text", 4),
     "models": ("vision", 1),
+    "pair": ("cosegmentation", 1),
+    "segment": ("cosegmentation", 1),
     "holistic": ("vision", 3),
     "track": ("vision", 4),
     "extract": ("vision", 3),
@@ -51,6 +58,7 @@ class Workspace:
     models: Path | None = None
     holistic_python: Path | None = None
     mouthing_model: Path | None = None
+    forest_model: Path | None = None
 
     @cached_property
     def roster(self) -> Roster:
@@ -61,21 +69,33 @@ class Workspace:
         return Basis.load(self.results.basis)
 
     def files(self, broadcast: str) -> dict[str, Path]:
-        """Those that it has of subtitles, video and pose."""
+        """Those that it has of subtitles, video, pose and clean."""
         return {kind: folder_of(self.broadcasts) / file for kind, file in self.roster.entries[broadcast].files.items()}
 
     @contextmanager
-    def reading(self, broadcast: str) -> Iterator["Remarks"]:
-        """A fault in the broadcast's files is noted, so that it is set aside while the run goes on."""
+    def reading(self, broadcast: str, what: str = "recording") -> Iterator["Remarks"]:
+        """A fault in its recording or its subtitles is noted, so that it is set aside while the run goes on."""
         remarks, files = Remarks(), self.files(broadcast)
         try:
             yield remarks
         except InputError as error:
-            # The note stands until the file changes, so a disk or a copy that is merely unsteady must not cause one.
-            now = {kind: fingerprint(path) for kind, path in files.items()}
-            if error.source not in files.values() or now != self.roster.entries[broadcast].fingerprints:
+            if error.source not in files.values():
                 raise
             remarks.fault = error.brief
+        # A fault stands until the fingerprint changes. One that came of a copy under way or an unsteady disk must not.
+        for kind, path in files.items():
+            if (kind == "subtitles") == (what == "subtitles") and not _is(
+                path, self.roster.entries[broadcast].fingerprints[kind]
+            ):
+                remarks.fault = f"{path.name}: changed during the run"
+                write_text(self.results.retry_note(broadcast, what), "")
+
+    def word_list(self, language: str) -> "WordList | None":
+        from signmine.text.wordlist import read_word_list
+
+        if self.words and not _is(self.words, self.roster.others["words"]):
+            raise InputError(self.words, "changed during the run. Run the same command again.")
+        return read_word_list(self.words, language) if self.words else None
 
 
 class Remarks:
@@ -88,6 +108,12 @@ class Remarks:
     def warn(self, path: Path, text: str) -> None:
         log.warning("warning: %s: %s", path, text)
         self.problems.append(f"{path.name}: {text}")
+
+
+def _is(path: Path, expected: str | None) -> bool:
+    with suppress(InputError):
+        return fingerprint(path) == expected
+    return False
 
 
 def describe_job(step: str, arguments: dict[str, Any]) -> str:

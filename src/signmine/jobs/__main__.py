@@ -12,7 +12,7 @@ from pathlib import Path
 from signmine.errors import PROGRESS_PREFIX, InputError
 from signmine.jobs import STEPS, Workspace
 from signmine.paths import Results
-from signmine.storing import digest, write_text
+from signmine.stamps import write_stamp
 from signmine.upkeep import die_with
 
 
@@ -31,9 +31,10 @@ def main(job_json: str, paths_json: str, log_path: str, stamp: str | None = None
     logging.raiseExceptions = False  # on a full disk, the log can't be written either
     try:
         libraries.addHandler(logging.FileHandler(log_path, "w", encoding="utf-8", errors="backslashreplace"))
-        getattr(import_module(f"signmine.jobs.{STEPS[job['step']][0]}"), job["step"])(workspace, **job["arguments"])
+        step = getattr(import_module(f"signmine.jobs.{STEPS[job['step']][0]}"), job["step"])
+        written = step(workspace, **job["arguments"])
         if stamp:
-            write_text(stamp, digest(job))
+            write_stamp(stamp, job, written or ())
     except InputError as error:
         log.error("error: %s", error)
         return 1

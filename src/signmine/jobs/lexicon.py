@@ -51,7 +51,7 @@ def instances(workspace: Workspace, **settings: Any) -> None:
     tables.write(results.classifiers, tables.CLASSIFIERS, classifiers)
     tables.write(results.instances, tables.INSTANCES, found)
     tables.write(results.words, tables.WORDS, words)
-    tables.write(results.broadcasts, tables.BROADCASTS, broadcasts)
+    tables.write(results.broadcasts, tables.BROADCASTS, broadcasts, {"mined": basis.members | basis.newcomers})
     write_csv(results.instances_csv, found)
     write_csv(results.words_csv, words.assign(linked=words["linked"].map(", ".join)))
     write_csv(results.broadcasts_csv, broadcasts)
@@ -85,6 +85,7 @@ def _facts(workspace: Workspace) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
         way = {"signmine": notes["signmine"], "networks": notes["networks"]}
         way |= {key: job[key] for key in ("signer", "region", "bf16", "mouthing_model")}
         way |= {"tracker": "pose file" if job["pose"] else job["tracker"]}
+        way |= {"forest_model": job.get("forest_model"), "masks": "masks" in job}
         extractions.setdefault(repr(way), way | {"broadcasts": []})["broadcasts"].append(name)
     columns = ["broadcast", "role", "seconds", "searched_seconds", "lag", "problems"]
     return pd.DataFrame(rows, columns=columns), list(extractions.values())

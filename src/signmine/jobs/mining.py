@@ -58,12 +58,11 @@ def misvm(workspace: Workspace, batch: str, preset: str) -> None:
 
 def spot(workspace: Workspace, broadcast: str, preset: str, language: str, words: str, word_list: str | None) -> None:
     from signmine.text.plan import plan_newcomer
-    from signmine.text.wordlist import read_word_list
 
     log.info("Searching %s with the saved classifiers", broadcast)
     results, model, windows = workspace.results, _model(workspace, preset), _windows(workspace)
     cues = {broadcast: tables.read_frame(results.cues(broadcast), tables.CUES)}
-    listed = read_word_list(workspace.words, language) if workspace.words else None
+    listed = workspace.word_list(language)
     known = tables.read_frame(results.vocabulary, tables.VOCABULARY)
     vocabulary, mentions = plan_newcomer(cues, known, listed, language, model.stems)
     classifiers = tables.read_frames(list(map(results.batch_classifiers, results.batches())), tables.CLASSIFIERS)

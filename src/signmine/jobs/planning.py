@@ -8,6 +8,7 @@ from typing import Any
 from signmine.basis import Basis, find_faults
 from signmine.errors import InputError
 from signmine.jobs import Workspace
+from signmine.stamps import identity
 from signmine.storing import digest, write_json
 from signmine.upkeep import clear_pieces
 from signmine.wording import counted
@@ -18,11 +19,7 @@ log = logging.getLogger(__name__)
 def basis(workspace: Workspace, roster: str, settings: Any) -> None:
     results, entries = workspace.results, workspace.roster.entries
     faults = find_faults(results, workspace.roster)
-    usable = {
-        name: digest([Path(stamp(name)).read_text() for stamp in (results.cues_stamp, results.extract_stamp)])
-        for name in entries
-        if name not in faults
-    }
+    usable = {name: identity(results, name) for name in entries if name not in faults}
     if not usable:
         name, cause = next(iter(faults.items()))
         raise InputError(workspace.broadcasts, f"has no broadcast that can be mined. {name}: {cause}")
@@ -51,11 +48,10 @@ def plan(
     from signmine.lexicon.reviews import by_word, lessons
     from signmine.mining.presets import PRESETS
     from signmine.text.plan import other_words, plan_words, remarks
-    from signmine.text.wordlist import read_word_list
 
     results, stems = workspace.results, PRESETS[preset].stems
     cues = tables.Shelf(workspace.basis.members, results.cues, tables.CUES, ["forms"])
-    listed = read_word_list(workspace.words, language) if workspace.words else None
+    listed = workspace.word_list(language)
     words, mentions = plan_words(cues, listed, language, stems, vocabulary_size, min_mentions)
     for remark in remarks(cues, words, listed is not None, language):
         log.warning("warning: %s", remark)

@@ -12,11 +12,13 @@ def cues(
     broadcast: str,
     language: str,
     subtitles: str,
+    suffix: str,
     seconds: float,
     origin: float,
     timecode: str | None,
-) -> None:
+) -> list[str]:
     path, table = workspace.files(broadcast)["subtitles"], tables.CUES.empty_table().to_pandas()
-    with workspace.reading(broadcast) as remarks:
+    with workspace.reading(broadcast, "subtitles") as remarks:
         table = read_cues(path, language, seconds, origin, timecode, partial(remarks.warn, path))
     tables.write(workspace.results.cues(broadcast), tables.CUES, table, vars(remarks))
+    return [workspace.results.cues(broadcast)]

@@ -10,8 +10,9 @@ from typing import Any
 from signmine import tables
 from signmine.jobs import Workspace
 from signmine.signals import FPS, Box, Joints
-from signmine.storing import read_json, replacing, write_json
+from signmine.storing import digest, read_json, replacing, write_json
 from signmine.throttle import Throttle
+from signmine.vision.masks import Masks, read_masks
 from signmine.vision.models import SHA256, WHEEL, fetch_models
 from signmine.vision.pieces import piece_frames
 from signmine.vision.quality import Sightings
@@ -40,27 +41,29 @@ def holistic(
     signer: str,
     region: list[float] | None,
     bf16: bool,
+    masks: object = None,
 ) -> None:
     from signmine.vision.holistic import holistic_python, run_holistic
-    from signmine.vision.picture import Picture, to_box
+    from signmine.vision.picture import Picture, pictures_of, to_box
     from signmine.vision.tracker import Tracker
     from signmine.vision.video import open_video
 
     path, (start, stop) = workspace.files(broadcast)["video"], piece_frames(int(piece), pieces)
     with workspace.reading(broadcast) as remarks, open_video(path) as opened:
+        stored = _masks(workspace, broadcast, pieces) if masks else None
         if region:
             boxes: Iterator[Box | None] = repeat(to_box(region, opened.width, opened.height))
         else:
             tracker = Tracker(fetch_models(workspace.models), signer, bf16=bf16)
-            progress = _progress("Finding the signer in", broadcast, piece, pieces)
-            boxes = iter(signer_boxes(tracker.track(path, start, stop, progress)[0]))
-        progress = _progress("Running Holistic on", broadcast, piece, pieces)
+            progress = show_progress("Finding the signer in", broadcast, piece, pieces)
+            boxes = iter(signer_boxes(tracker.track(path, start, stop, progress, masks=stored)[0]))
+        progress = show_progress("Running Holistic on", broadcast, piece, pieces)
         total = (stop or round(opened.seconds() * FPS)) - start
 
         def pictures() -> Iterator[tuple[Picture, Box | None]]:
-            for done, (frame, box) in enumerate(zip(opened.frames(start, stop), boxes, strict=False)):
+            for done, own in enumerate(zip(pictures_of(opened, None, stored, start, stop), boxes, strict=False)):
                 progress(done, total)
-                yield Picture(frame), box
+                yield own
 
         with replacing(workspace.results.holistic_pose(broadcast, piece)) as scratch:
             run_holistic(holistic_python(workspace.holistic_python), pictures(), (opened.width, opened.height), scratch)
@@ -70,6 +73,7 @@ def holistic(
 def track(
     workspace: Workspace,
     broadcast: str,
+    tracking: str,
     piece: str,
     pieces: int,
     video: str | None,
@@ -79,6 +83,8 @@ def track(
     region: list[float] | None,
     bf16: bool,
     mouthing_model: str | None,
+    masks: object = None,
+    forest_model: str | None = None,
 ) -> None:
     from signmine.vision.mouthing import MouthingClassifier
     from signmine.vision.tracker import Patches, Tracker, describe_mouth, read_poses
@@ -87,13 +93,21 @@ def track(
     classifier = MouthingClassifier.load(workspace.mouthing_model) if workspace.mouthing_model else None
     joints, patches = Joints.unseen(0), Patches()
     with workspace.reading(broadcast) as remarks:
-        if pose:
+        if masks:
+            notes = tables.read_notes(results.masks(broadcast, piece))
+            remarks.problems, remarks.fault = notes["problems"], notes["fault"]
+        if remarks.fault:
+            pass
+        elif pose:
             log.info("Reading the poses of %s", broadcast)
             joints, patches = read_poses(files["pose"], start, stop, files.get("video"))
-        elif tracker == "default":
-            progress, warn = _progress("Tracking", broadcast, piece, pieces), partial(remarks.warn, files["video"])
-            follower = Tracker(fetch_models(workspace.models), signer, region, bf16)
-            joints, patches = follower.track(files["video"], start, stop, progress, warn)
+        elif tracker != "holistic":
+            progress, warn = show_progress("Tracking", broadcast, piece, pieces), partial(remarks.warn, files["video"])
+            follower = Tracker(
+                fetch_models(workspace.models), signer, region, bf16, workspace.forest_model if forest_model else None
+            )
+            stored = _masks(workspace, broadcast, pieces) if masks else None
+            joints, patches = follower.track(files["video"], start, stop, progress, warn, stored)
         elif fault := read_json(results.holistic_fault(broadcast, piece)):
             remarks.fault = fault
         else:
@@ -101,16 +115,18 @@ def track(
             joints, patches = read_poses(poses, start, stop, files["video"], start)
     if stop is not None:  # a piece that ends early is filled up, so that rows and frames stay in step
         joints = Joints.join([joints, Joints.unseen(stop - start - len(joints))])
-    tables.write_joints(results.piece_joints(broadcast, piece), joints, start, vars(remarks))
-    tables.write_mouth(results.piece_mouth(broadcast, piece), describe_mouth(joints, patches, classifier), start)
+    tables.write_joints(results.piece_joints(broadcast, tracking, piece), joints, start, vars(remarks))
+    tables.write_mouth(
+        results.piece_mouth(broadcast, tracking, piece), describe_mouth(joints, patches, classifier), start
+    )
 
 
 def extract(
     workspace: Workspace, broadcast: str, pieces: int, searched: bool, size: list[int], made_from: dict[str, Any]
-) -> None:
+) -> list[str]:
     """Where the signer was `searched` for, those who turn out to be bystanders are taken out."""
-    results = workspace.results
-    paths = [results.piece_joints(broadcast, piece) for piece in range(pieces)]
+    results, tracking = workspace.results, digest(made_from)
+    paths = [results.piece_joints(broadcast, tracking, piece) for piece in range(pieces)]
     sightings = Sightings()
     for path in paths:
         sightings.add(tables.read_joints(path))
@@ -126,12 +142,19 @@ def extract(
         "problems": [problem for own in remarks for problem in own["problems"]],
         "fault": next((own["fault"] for own in remarks if own["fault"]), None),
     }
+    mouths = [results.piece_mouth(broadcast, tracking, piece) for piece in range(pieces)]
+    # The notes of the joints vouch for both tables, so they must never stand beside another mouth table.
+    Path(results.joints(broadcast)).unlink(missing_ok=True)
+    tables.concatenate(mouths, results.mouth(broadcast), tables.MOUTH, erased)
     tables.concatenate(paths, results.joints(broadcast), tables.JOINTS, erased, notes)
-    paths = [results.piece_mouth(broadcast, piece) for piece in range(pieces)]
-    tables.concatenate(paths, results.mouth(broadcast), tables.MOUTH, erased)
+    return [results.joints(broadcast), results.mouth(broadcast)]
 
 
-def _progress(doing: str, broadcast: str, piece: str, pieces: int) -> Callable[[int, int], None]:
+def _masks(workspace: Workspace, broadcast: str, pieces: int) -> Masks:
+    return partial(read_masks, partial(workspace.results.masks, broadcast), pieces)
+
+
+def show_progress(doing: str, broadcast: str, piece: str, pieces: int) -> Callable[[int, int], None]:
     part, due = f" (piece {int(piece) + 1} of {pieces})" if pieces > 1 else "", Throttle()
 
     def report(frames: int, total: int) -> None:

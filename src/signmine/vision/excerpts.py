@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from signmine.signals import Body, Joints, seen
-from signmine.vision.picture import Picture
+from signmine.vision.masks import Masks, on_plain
+from signmine.vision.picture import pictures_of
 from signmine.vision.skeleton import BACKDROP, draw_skeleton
 from signmine.vision.video import Video
 
@@ -51,15 +52,17 @@ def crop_signer(joints: Joints, size: tuple[int, int] | None) -> Crop:
     return Crop(left, top, side)
 
 
-def film(video: Video, excerpts: Iterable[Excerpt]) -> Iterator[tuple[Excerpt, list[np.ndarray]]]:
+def film(
+    video: Video, excerpts: Iterable[Excerpt], masks: Masks | None = None
+) -> Iterator[tuple[Excerpt, list[np.ndarray]]]:
     """Each one's RGB pictures, in one pass through the video: a frame is decoded once, however many show it."""
     waiting = sorted(excerpts, key=lambda excerpt: -excerpt.first)
     rolling: dict[Excerpt, list[np.ndarray]] = {}
     while waiting:
-        for number, frame in enumerate(video.frames(waiting[-1].first), waiting[-1].first):
+        for number, picture in enumerate(pictures_of(video, None, masks, waiting[-1].first, None), waiting[-1].first):
             while waiting and waiting[-1].first == number:
                 rolling[waiting.pop()] = []
-            whole = Picture(frame).rgb
+            whole = on_plain(picture.whole, picture.mask)
             for excerpt in list(rolling):
                 rolling[excerpt].append(_cut(whole, excerpt))
                 if number + 1 >= excerpt.stop:

@@ -1,16 +1,21 @@
 """A decoded frame, converted only when someone looks at it."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
 from signmine.signals import Box
+from signmine.vision.masks import Mask, Masks, on_plain
+from signmine.vision.video import Video
 
 # Setting a converter up costs as much as a conversion, so each is kept.
 _TO_RGB, _TO_GREY = VideoReformatter(), VideoReformatter()
 
+MASK_MARGIN = 2
 PLANAR = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "nv12"}
 
 
@@ -21,14 +26,18 @@ def to_box(region: list[float], width: int, height: int) -> Box:
 
 
 class Picture:
-    """With a `box`, all that lies outside it is black. Pixels keep their coordinates."""
+    """In `rgb`, all that lies outside the `box` is black, and all outside the `mask` grey. Pixels keep their places."""
 
-    def __init__(self, frame: VideoFrame, box: Box | None = None) -> None:
-        self._frame, self._box = frame, box
+    def __init__(self, frame: VideoFrame, box: Box | None = None, mask: Mask = None) -> None:
+        self._frame, self._box, self.mask = frame, box, mask
+
+    @cached_property
+    def whole(self) -> np.ndarray:
+        return _TO_RGB.reformat(self._frame, format="rgb24", threads=1).to_ndarray()
 
     @cached_property
     def rgb(self) -> np.ndarray:
-        whole = _TO_RGB.reformat(self._frame, format="rgb24", threads=1).to_ndarray()
+        whole = on_plain(self.whole, self.mask, MASK_MARGIN)
         if self._box is None:
             return whole
         left, top, right, bottom = self._box
@@ -45,5 +54,11 @@ class Picture:
         return _TO_GREY.reformat(self._frame, format="gray", threads=1).to_ndarray()
 
     def release(self) -> None:
-        """Free the RGB copy, which is twice the size of the frame. It is made again if needed."""
-        self.__dict__.pop("rgb", None)
+        """Free the RGB copies, each twice the size of the frame. They are made again if needed."""
+        for name in ("whole", "rgb"):
+            self.__dict__.pop(name, None)
+
+
+def pictures_of(video: Video, box: Box | None, masks: Masks | None, first: int, stop: int | None) -> Iterator[Picture]:
+    for frame, mask in zip(video.frames(first, stop), masks(first, stop) if masks else repeat(None), strict=False):
+        yield Picture(frame, box, mask)

@@ -63,7 +63,7 @@ def follow_signer(pictures: Iterable[Picture], networks: Networks) -> Iterator[t
     records, record, resting, unwatched = Records(), 0.0, 0, LOOK_WHILE_SIGNING
     signer: PersonTracker | None = None
     held: tuple[Block, Joints] | None = None
-    for block in _blocks(pictures):
+    for block in blocks(pictures):
         joints = signer.track(block) if signer else Joints.unseen(len(block))
         moved = movement(joints[::SAMPLE_STEP])
         own = records.note(signer.head, moved) if signer and seen(joints.body)[-SAMPLE_STEP:].any() else None
@@ -94,7 +94,7 @@ def follow_signer(pictures: Iterable[Picture], networks: Networks) -> Iterator[t
 def follow_face(pictures: Iterable[Picture], networks: Networks) -> Iterator[tuple[Block, Joints]]:
     """The largest face, followed until it is lost."""
     tracker: FaceTracker | None = None
-    for block in _blocks(pictures):
+    for block in blocks(pictures):
         if tracker is None and (faces := networks.faces(block[len(block) // 2].rgb)):
             tracker = FaceTracker(networks, max(faces, key=lambda face: face.size))
         joints = tracker.track(block) if tracker else Joints.unseen(len(block))
@@ -128,7 +128,7 @@ def _handed_over(old: Joints, new: Joints, new_is_better: bool) -> Joints:
     return Joints.join([old[:cut], new[cut:]])
 
 
-def _blocks(pictures: Iterable[Picture]) -> Iterator[Block]:
+def blocks(pictures: Iterable[Picture]) -> Iterator[Block]:
     pictures = iter(pictures)
     while block := list(islice(pictures, BLOCK)):
         yield block

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from signmine.signals import FPS, SIFT_SIZE, Joints, Mouth, missing
+from signmine.vision.masks import Masks
 from signmine.vision.mouth import cut_patch, lip_gap, sift
 from signmine.vision.mouthing import MouthingClassifier, score_gaps, score_mouthing, score_patches
-from signmine.vision.picture import Picture, to_box
+from signmine.vision.picture import Picture, pictures_of, to_box
 from signmine.vision.posefile import PoseFile
 from signmine.vision.video import open_video
 
@@ -21,12 +22,13 @@ Patches = dict[int, np.ndarray]  # mouth patches, by frame of the piece
 
 @dataclass(frozen=True)
 class Tracker:
-    """The default tracker with its settings, which `config/config.yaml` explains."""
+    """A tracker with its settings, which `config/config.yaml` explains."""
 
     models: Path
     signer: str = "hands"
     region: list[float] | None = None
     bf16: bool = True
+    forest_model: Path | None = None  # with one, it is the forest tracker
 
     def track(
         self,
@@ -35,6 +37,7 @@ class Tracker:
         stop: int | None,
         progress: Callable[[int, int], None] = lambda done, total: None,
         warn: Callable[[str], None] = lambda text: None,
+        masks: Masks | None = None,
     ) -> tuple[Joints, Patches]:
         """Frames `start` up to `stop` or the end. `progress` is told the frames done and in all, `warn` any damage."""
         # Imported here so that pose files are read without loading OpenVINO.
@@ -47,8 +50,19 @@ class Tracker:
         with open_video(path) as video:
             total = (stop or round(video.seconds() * FPS)) - start
             box = to_box(self.region, video.width, video.height) if self.region else None
-            pictures = (Picture(frame, box) for frame in video.frames(start, stop))
-            for block, joints in follow(pictures, Networks(self.models, box, self.bf16)):
+            networks = Networks(self.models, box, self.bf16)
+
+            def pictures(first: int, end: int | None) -> Iterable[Picture]:
+                return pictures_of(video, box, masks, first, end or stop)
+
+            if self.forest_model:
+                from signmine.vision.forest.following import follow_with_forest
+                from signmine.vision.forest.trees import Forest
+
+                followed = follow_with_forest(pictures, start, start + total, networks, Forest.load(self.forest_model))
+            else:
+                followed = follow(pictures(start, stop), networks)
+            for block, joints in followed:
                 parts.append(joints)
                 patches |= _cut_patches(block, joints.face, done)
                 done += len(block)

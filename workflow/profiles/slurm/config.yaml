@@ -11,6 +11,8 @@ slurm-pass-command-as-script: true  # a group's command is too long to be an arg
 group-components:
   - pieces=4  # one for each core, so that a killed job loses minutes
   - brief=250
+  - pair-pieces=4
+  - pair-brief=250
   - cues=40
   - extract=20
   - embed=40

@@ -7,6 +7,7 @@ import pandas as pd
 
 from signmine import tables
 from signmine.signals import FPS, Joints
+from signmine.vision.masks import Masks
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Source:
     size: tuple[int, int]
     cues_path: str
     joints_path: str
+    masks: Masks | None = None  # if its clips are to be on a plain background
 
     def cues(self) -> pd.DataFrame:
         return tables.read_frame(self.cues_path, tables.CUES)

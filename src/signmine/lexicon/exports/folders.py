@@ -49,7 +49,7 @@ def _clips(outbox: Outbox, source: Source, names: list[str]) -> None:
         excerpts[Excerpt(*span, crop, max(crop.side // 2 * 2, 2) if source.video else DRAWN_SIDE)] = name
     with open_video(source.video) if source.video else nullcontext() as video:
         drawn = ((own, list(draw(source.joints(own.first, own.stop), own))) for own in excerpts)
-        for excerpt, pictures in film(video, excerpts) if video else drawn:
+        for excerpt, pictures in film(video, excerpts, source.masks) if video else drawn:
             with outbox.file(excerpts[excerpt]) as path:
                 write_video(path, pictures, quality=18)
 

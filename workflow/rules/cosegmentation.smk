@@ -1,0 +1,50 @@
+def clean_copy(wildcards):
+    """The fingerprint of the broadcast's clean copy, if it has one that is to be used."""
+    return entry(wildcards).fingerprints.get("clean") if config["cosegment"] else None
+
+
+def masks_made_from(wildcards):
+    """For the jobs that use them. A broadcast without masks gets no such argument."""
+    return {"masks": [clean_copy(wildcards), STEPS["pair"][1], STEPS["segment"][1]]} if clean_copy(wildcards) else {}
+
+
+def piece_masks(wildcards):
+    return [results.segment_stamp(Wildcard(wildcards.broadcast), wildcards.piece)] if clean_copy(wildcards) else []
+
+
+rule pair:
+    """Align a video's clean copy with it in time and space, and learn the signer's colours."""
+    output:
+        results.pair_stamp(BROADCAST),
+    log:
+        results.log("pair", BROADCAST),
+    params:
+        job=job("pair", video=fingerprint_of("video"), clean=clean_copy),
+    group:
+        lambda wildcards: f"pair-{tracking_group(wildcards)}"
+    resources:
+        **needs(broadcast_hours, mb=(700, 1200), minutes=(2, 20)),
+    conda:
+        ENVIRONMENT
+    shell:
+        STAMPED_JOB
+
+
+rule segment:
+    """Cut the signer out of each frame of one piece."""
+    input:
+        results.pair_stamp(BROADCAST),
+    output:
+        results.segment_stamp(BROADCAST, "{piece}"),
+    log:
+        results.log("segment", "{broadcast}.{piece}"),
+    params:
+        job=job("segment", video=fingerprint_of("video"), pieces=extent_of("pieces"), more=masks_made_from),
+    group:
+        tracking_group
+    resources:
+        **needs(piece_minutes, mb=(700, 10), minutes=(1, 3)),
+    conda:
+        ENVIRONMENT
+    shell:
+        STAMPED_JOB
