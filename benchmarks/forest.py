@@ -21,7 +21,9 @@ def extract(stems: list[Path], out: Path, *settings: str) -> float:
     sheet = out.with_suffix(".csv")
     rows = [f"{stem.name},{stem}.mp4,{stem}.vtt,{stem}.clean.mp4" for stem in stems]
     sheet.write_text("\n".join(["broadcast,video,subtitles,clean", *rows]))
-    return signmine("run", sheet, "--out", out, "--until", "extract", *(("--config", *settings) if settings else ())).cpu
+    return signmine(
+        "run", sheet, "--out", out, "--until", "extract", *(("--config", *settings) if settings else ())
+    ).cpu
 
 
 def errors(name: str, teacher: Path, pupil: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -52,12 +54,27 @@ def main() -> None:
         extract([stem for clip, stem in enumerate(stems) if clip not in clips], known)
         signmine("train", "forest", known, "--out", forest)
         for masks, own in scores.items():
-            extract([stems[clip] for clip in clips], unknown, "tracker=forest", f"forest_model={forest}", f"cosegment={masks}")
-            own.append([np.concatenate(parts) for parts in zip(*(errors(stems[clip].name, teacher, unknown) for clip in clips), strict=True)])
+            extract(
+                [stems[clip] for clip in clips],
+                unknown,
+                "tracker=forest",
+                f"forest_model={forest}",
+                f"cosegment={masks}",
+            )
+            own.append(
+                [
+                    np.concatenate(parts)
+                    for parts in zip(*(errors(stems[clip].name, teacher, unknown) for clip in clips), strict=True)
+                ]
+            )
     rows: list[dict[str, object]] = []
     for masks, own in scores.items():
         for signer, (head, still, hand) in [*enumerate(own, 1), ("all", map(np.concatenate, zip(*own, strict=True)))]:
-            shares = {"head": (head < HEAD).mean(), "a still head": (still < HEAD).mean(), "hands": (hand < HAND).mean()}
+            shares = {
+                "head": (head < HEAD).mean(),
+                "a still head": (still < HEAD).mean(),
+                "hands": (hand < HAND).mean(),
+            }
             rows.append({"masks": masks, "signer": signer} | shares)
     show(rows)
 

@@ -8,8 +8,8 @@ from signmine.vision.cosegmentation.difference import CLEAR, clamp, find_signer
 
 MARGIN = 0.06  # of the picture's height: how far the signer may reach beyond what clearly differs
 COLOUR_SAY, MOST_COLOUR = 0.6, 3.0  # the weight of the colour models' log odds, and their limit
-SAME = 6  # levels of difference that speak for neither side
-ALIKE_ODDS, CLEAR_ODDS = -2.5, 2.0  # log odds of the signer where the pictures are the same, and where they clearly differ
+SAME = 5  # levels of difference that speak for neither side
+ALIKE_ODDS, CLEAR_ODDS = -2.5, 1.5  # log odds of the signer where the pictures are alike, and clearly differ
 MOST_ODDS = 6.0
 FIRMNESS = 2.0  # of the log odds, against GrabCut's fixed price for an outline
 _SPREAD = 20  # levels to a unit of log odds, in the picture that OpenCV is given

@@ -22,7 +22,7 @@ LOOK_EVERY = 8 * FPS  # frames
 LOOK_STEP = 4  # frames between those of a look that give the colours
 SPREAD = 0.08 * UNIT  # pixels over which a part's votes are summed
 LEAST_VOTES = 0.04
-MEMORY, STRIDE = 1.0, 0.3 * UNIT  # how much a place near the last one is favoured, and what counts as near
+MEMORY, STRIDE = 4.0, 0.3 * UNIT  # how much a place near the last one is favoured, and what counts as near
 FACE_SIZE = 0.75  # of its region, in shoulder widths
 
 Pictures = Callable[[int, int | None], Iterable[Picture]]  # between two frames

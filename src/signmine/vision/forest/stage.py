@@ -70,20 +70,22 @@ class Stage:
         """Which pixels show what, as far as one frame's joints tell. Later strokes cover earlier ones."""
         labels, body = np.full((SIDE, SIDE), BACKGROUND, np.uint8), self.to_square(joints.body[0])
 
-        def stroke(points: np.ndarray, label: int, width: float) -> None:
-            if len(points := points[seen(points)].round().astype(np.int32)):
-                cv2.polylines(labels, [np.vstack([points, points[-1:]])], False, (label,), max(round(width * UNIT), 1))
-
         neck, down = body[SHOULDERS].mean(0), np.array([0, UNIT])
-        stroke(np.array([body[Body.NOSE], neck + 3 * down]), UNKNOWN, 1.5)
+        stroke(labels, np.array([body[Body.NOSE], neck + 3 * down]), UNKNOWN, 1.5)
         for side in range(2):
-            stroke(body[[SHOULDERS[side], ELBOWS[side], WRISTS[side]]], UNKNOWN, 0.7)
-        stroke(neck + np.outer([0.7, 1.0], down), TORSO, 0.8)
+            stroke(labels, body[[SHOULDERS[side], ELBOWS[side], WRISTS[side]]], UNKNOWN, 0.7)
+        stroke(labels, neck + np.outer([0.7, 1.0], down), TORSO, 0.8)
         hands = self.to_square(joints.hands[0, ..., :2])
         for side in range(2):
-            stroke(np.vstack([body[[ELBOWS[side], WRISTS[side]]], hands[side]]), UNKNOWN, 0.3)
-        stroke(body[Body.NOSE] + np.outer([-0.12, 0.05], down), SKIN, 0.3)
+            stroke(labels, np.vstack([body[[ELBOWS[side], WRISTS[side]]], hands[side]]), UNKNOWN, 0.3)
+        stroke(labels, body[Body.NOSE] + np.outer([-0.12, 0.05], down), SKIN, 0.3)
         for hand in hands:
-            stroke(hand[[0, 5, 17, 0]], SKIN, 0.04)
+            stroke(labels, hand[[0, 5, 17, 0]], SKIN, 0.04)
         labels[~inside & (labels != BACKGROUND)] = UNKNOWN
         return labels
+
+
+def stroke(square: np.ndarray, points: np.ndarray, value: int, width: float) -> None:
+    """Through those of the points that are known, this many shoulder widths wide."""
+    if len(known := points[seen(points)].round().astype(np.int32)):
+        cv2.polylines(square, [np.vstack([known, known[-1:]])], False, (value,), max(round(width * UNIT), 1))

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from signmine.signals import WRISTS, Body, Joints, seen
 from signmine.vision.forest import trees
 from signmine.vision.forest.following import set_stage
-from signmine.vision.forest.stage import ELBOWS, SIDE, UNIT, Stage
+from signmine.vision.forest.stage import BACKGROUND, ELBOWS, SHOULDERS, SIDE, SKIN, TORSO, UNIT, Stage, stroke
 from signmine.vision.picture import Picture
 from signmine.vision.signer import BLOCK
 
@@ -16,6 +17,7 @@ RADIUS = 0.14 * UNIT  # pixels around a joint that count as its part
 PIXELS = 50  # drawn from each view
 VIEWS = 4  # of each frame, half of them mirrored
 SHIFT, ZOOM = 0.12, 0.1  # by which a view is off: shoulder widths, and the log of its scale
+RESTYLED = 0.7  # share of the views
 MIRRORED = np.array([trees.OTHER, trees.HEAD, trees.RIGHT_HAND, trees.LEFT_HAND, trees.RIGHT_ARM, trees.LEFT_ARM])
 
 
@@ -52,7 +54,7 @@ class Teacher:
             scale = stage.scale * np.exp(self._rng.normal(0, ZOOM))
             corner = stage.corner + SIDE / 2 * (stage.scale - scale) + self._rng.normal(0, SHIFT * UNIT * scale, 2)
             moved = replace(stage, corner=corner, scale=scale)
-            posteriors = moved(picture.whole, picture.mask)
+            posteriors = self._dressed(moved(picture.whole, picture.mask), moved, joints)
             if not len(pixels := trees.skin_pixels(posteriors)):
                 continue
             parts = _parts(pixels, moved, joints)
@@ -62,6 +64,25 @@ class Teacher:
             if view % 2:
                 posteriors, pixels, parts = posteriors[:, ::-1], pixels * [-1, 1] + [SIDE - 1, 0], MIRRORED[parts]
             yield trees.apply_tests(trees.planes(np.ascontiguousarray(posteriors)), pixels[:, None], self._tests), parts
+
+    def _dressed(self, posteriors: np.ndarray, stage: Stage, joints: Joints) -> np.ndarray:
+        """With another neckline and other sleeves, since the signers that teach the forest wear only so many."""
+        body, rng = stage.to_square(joints.body[0]), self._rng
+        bare, covered = np.zeros((2, SIDE, SIDE), np.uint8)
+        if np.isfinite(neck := body[SHOULDERS].mean(0)).all() and rng.random() < RESTYLED:
+            axes = rng.uniform([0.15, 0.1], [0.45, 0.4]) * UNIT
+            cv2.ellipse(bare, neck.astype(int).tolist(), axes.astype(int).tolist(), 0, 0, 360, (1,), -1)
+        sleeves = rng.choice(["same", "none", "long"], p=[1 - RESTYLED, RESTYLED * 0.6, RESTYLED * 0.4])
+        for shoulder, elbow, wrist in body[[SHOULDERS, ELBOWS, WRISTS]].transpose(1, 0, 2):
+            if sleeves == "none":
+                stroke(bare, np.array([shoulder, elbow]), 1, rng.uniform(0.18, 0.28))
+            elif sleeves == "long":
+                stroke(covered, np.array([elbow, elbow + rng.uniform(0.3, 0.7) * (wrist - elbow)]), 1, 0.32)
+        for points in (*stage.to_square(joints.hands[0, ..., :2]), body[Body.NOSE][None]):
+            stroke(covered, points, 0, 0.25)
+        swapped = np.where(posteriors[..., SKIN] < posteriors[..., TORSO], bare, covered) > 0
+        posteriors[swapped] = posteriors[swapped][:, [TORSO, SKIN, BACKGROUND]]
+        return posteriors
 
 
 def _parts(pixels: np.ndarray, stage: Stage, joints: Joints) -> np.ndarray:
