@@ -9,7 +9,8 @@ demo: .venv/installed
 	$(BIN)/signmine demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m compileall -q src
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # As root on Debian. The plugin gets an environment of its own, as it slows Snakemake's start where there is no cluster.
 test-slurm: .venv/slurm/installed
