@@ -75,7 +75,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder of the test recordings")
     parser.add_argument("work", type=Path, help="for the composites, which are kept between calls")
-    parser.add_argument("--seed", type=int, default=6, help="of the footage")
+    parser.add_argument("--seed", type=int, default=7, help="of the footage")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     rows = [score(stem) for stem in overlays(args.data, args.work, args.seed)]

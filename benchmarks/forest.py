@@ -40,7 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder of the test recordings")
     parser.add_argument("work", type=Path, help="as for cosegmentation.py")
-    parser.add_argument("--seed", type=int, default=6, help="of the footage")
+    parser.add_argument("--seed", type=int, default=7, help="of the footage")
     args = parser.parse_args()
     stems, work = overlays(args.data, args.work.absolute(), args.seed), args.work.absolute() / f"forest{args.seed}"
     work.mkdir(exist_ok=True)

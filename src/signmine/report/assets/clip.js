@@ -81,6 +81,7 @@ class SignClip extends HTMLElement {
         if (video.paused) video.play().catch(() => {}); // a pause may overtake it
       }
     }
+    if (video?.seeking) return; // it still shows the old frame
     const share = (time) => `${(100 * (time - first)) / length}%`;
     for (const [name, time] of Object.entries({ start, end, now: this.#time })) this.#bar.style.setProperty(`--${name}`, share(time));
     this.#draw(!video || view.skeleton ? Math.floor((this.#time - first) / FRAME) : null);

@@ -5,6 +5,7 @@ import numpy as np
 
 from signmine.vision.colours import colour_codes, colour_model
 from signmine.vision.cosegmentation.difference import CLEAR, clamp, find_signer
+from signmine.vision.cosegmentation.pairing import Pairing
 
 MARGIN = 0.06  # of the picture's height: how far the signer may reach beyond what clearly differs
 COLOUR_SAY, MOST_COLOUR = 0.6, 3.0  # the weight of the colour models' log odds, and their limit
@@ -16,14 +17,14 @@ _SPREAD = 20  # levels to a unit of log odds, in the picture that OpenCV is give
 
 
 def cut_out(
-    signed: np.ndarray, clean: np.ndarray, differences: np.ndarray, covered: np.ndarray, colours: np.ndarray
+    signed: np.ndarray, clean: np.ndarray, differences: np.ndarray, covered: np.ndarray, pairing: Pairing
 ) -> np.ndarray:
-    """The mask. `colours` is the whole video's model of the signer; the background's comes from the clean picture.
+    """The mask. The signer's colour model is the whole video's, and the background's comes from the clean picture.
 
     Where the two models can't tell the colours apart, the difference decides in their place. Where the copy has
     not `covered` the picture, the colours decide alone.
     """
-    figure = find_signer(differences)
+    figure = find_signer(differences, pairing.usual)
     mask, (left, top, width, height), margin = (
         np.zeros(figure.shape, bool),
         cv2.boundingRect(figure),
@@ -33,7 +34,7 @@ def cut_out(
         return mask
     box = np.s_[max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin]
     codes = colour_codes(signed[box])
-    by_colour = np.log(colours[codes] / colour_model(colour_codes(clean[box][::2, ::2]))[codes])
+    by_colour = np.log(pairing.colours[codes] / colour_model(colour_codes(clean[box][::2, ::2]))[codes])
     by_difference = np.interp(differences[box], [0, SAME, CLEAR], [ALIKE_ODDS, 0, CLEAR_ODDS]) * covered[box]
     odds = COLOUR_SAY * by_colour.clip(-MOST_COLOUR, MOST_COLOUR) + by_difference
     mask[box] = _graph_cut(signed[box], odds, clamp(figure[box]))

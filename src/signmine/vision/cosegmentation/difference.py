@@ -19,14 +19,19 @@ def difference(signed: np.ndarray, clean: np.ndarray) -> np.ndarray:
     return cv2.max(cv2.max(red, green), blue)
 
 
-def find_signer(differences: np.ndarray) -> np.ndarray:
-    """The pixels that clearly differ in and around the largest figure. None of them, if there is no figure."""
+def find_signer(differences: np.ndarray, usual: np.ndarray | None = None) -> np.ndarray:
+    """The pixels that clearly differ in the largest figure, and in those that touch the signer's `usual` place.
+
+    Clothes that match the programme may cut a head or a hand off the body. Without a figure, no pixel is the signer's.
+    """
     clear = cv2.morphologyEx((differences > CLEAR).astype(np.uint8), cv2.MORPH_OPEN, _THREE)
-    reach = max(len(clear) // 30, 1)  # clothes that match the programme may cut a head or a hand off the body
+    reach = max(len(clear) // 30, 1)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(clear, np.ones((reach, reach), np.uint8)))
     areas = np.bincount(labels[clear > 0], minlength=len(boxes))
-    areas[boxes[:, cv2.CC_STAT_HEIGHT] < LEAST_HEIGHT * len(clear)] = 0
-    return clear * (labels == areas.argmax()) * np.uint8(areas.max() >= LEAST_AREA * clear.size)
+    tall = areas * (boxes[:, cv2.CC_STAT_HEIGHT] >= LEAST_HEIGHT * len(clear))
+    kept = np.zeros(len(boxes), bool) if usual is None else np.bincount(labels[usual], minlength=len(boxes)) > 0
+    kept[tall.argmax()] = True
+    return clear * kept.take(labels) * np.uint8(areas[kept].sum() >= LEAST_AREA * clear.size)
 
 
 def clamp(figure: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What holds for a whole video and its clean copy: their alignment, and the signer's colours."""
+"""What holds for a whole video and its clean copy: their alignment, and the signer's place and colours."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from signmine.vision.cosegmentation.timing import STRETCH, fit_offsets, guess_of
 from signmine.vision.video import open_video
 
 PROBES, SAMPLES = 6, 24  # frames on which a guess at the offset is tried, and that the rest is learnt from
+USUAL = 0.2  # share of the frames
 PLENTY = 100  # matching points, after which no further guess is tried
 MOST_DIFFERENT = 0.55  # of a picture; no signer covers more, so the copy shows something else
 
@@ -26,6 +27,7 @@ class Pairing:
     offsets: np.ndarray  # for each STRETCH of the signed video
     placement: Placement
     colours: np.ndarray
+    usual: np.ndarray  # the pixels that are often the signer's
 
     @classmethod
     def find(cls, signed_path: Path, clean_path: Path) -> Self:
@@ -68,22 +70,24 @@ class Pairing:
         differences = [(picture, own) for picture, other in laid if agree(own := difference(picture, other) * covered)]
         if len(differences) < len(samples) / 2:
             raise refusal("most of their pictures differ all over")
-        pixels = np.concatenate([picture[clamp(find_signer(own))] for picture, own in differences])
+        clamps = [(picture, clamp(find_signer(own))) for picture, own in differences]
+        pixels = np.concatenate([picture[own] for picture, own in clamps])
         if not len(pixels):
             raise refusal("it shows all that the other shows, and should lack the signer")
-        return cls(offsets, placement, colour_model(colour_codes(pixels)))
+        usual = np.mean([own for _, own in clamps if own.any()], axis=0) > USUAL
+        return cls(offsets, placement, colour_model(colour_codes(pixels)), usual)
 
     def offset(self, frame: int) -> int:
         return int(self.offsets[min(frame // STRETCH, len(self.offsets) - 1)])
 
     def save(self, path: str) -> None:
         with replacing(path) as scratch:
-            np.savez(scratch, offsets=self.offsets, colours=self.colours, **vars(self.placement))
+            np.savez(scratch, offsets=self.offsets, colours=self.colours, usual=self.usual, **vars(self.placement))
 
     @classmethod
     def load(cls, path: str) -> Self:
         with np.load(path) as saved:
-            return cls(saved["offsets"], Placement(saved["matrix"], saved["tones"]), saved["colours"])
+            return cls(saved["offsets"], Placement(saved["matrix"], saved["tones"]), saved["colours"], saved["usual"])
 
 
 def agree(differences: np.ndarray) -> bool:

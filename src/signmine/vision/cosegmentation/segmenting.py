@@ -34,4 +34,4 @@ def segment(signed_path: Path, clean_path: Path, pairing: Pairing, start: int, s
             if best is None or not agree(differences := difference(picture, best) * covered):
                 yield None
             else:
-                yield cut_out(picture, best, differences, covered, pairing.colours)
+                yield cut_out(picture, best, differences, covered, pairing)
