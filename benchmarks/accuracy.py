@@ -48,11 +48,16 @@ def run(*arguments: object) -> str:
     return done.stdout
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def corpus_parser(description: str | None, seeds: list[int]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
     parser.add_argument("work", type=Path, help="for the corpora and their results, which are kept between calls")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[6, 7, 8])
+    parser.add_argument("--seeds", type=int, nargs="+", default=seeds)
+    return parser
+
+
+def main() -> None:
+    parser = corpus_parser(__doc__, [6, 7, 8])
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=CORPORA)
     parser.add_argument("--presets", nargs="+", choices=PRESETS, default=PRESETS)
     parser.add_argument("--cores", default="all")

@@ -1,22 +1,16 @@
 """Mine ten programmes of `hands` and add the last two, against mining all twelve together."""
 
-import argparse
 import shutil
-from pathlib import Path
 
 import pandas as pd
-from accuracy import build, mine_and_score
+from accuracy import build, corpus_parser, mine_and_score
 from common import show
 
 LATE = 2
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
-    parser.add_argument("work", type=Path, help="as for accuracy.py")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[6, 7, 8])
-    args = parser.parse_args()
+    args = corpus_parser(__doc__, [6, 7, 8]).parse_args()
     rows: list[dict[str, object]] = []
     for seed in args.seeds:
         whole = build(args.shared, args.work, "hands", seed)

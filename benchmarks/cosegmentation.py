@@ -71,12 +71,16 @@ def score(stem: Path) -> dict[str, object]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_arguments(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="folder of the test recordings")
     parser.add_argument("work", type=Path, help="for the composites, which are kept between calls")
     parser.add_argument("--seed", type=int, default=7, help="of the footage")
-    args = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = parse_arguments(__doc__)
     cv2.setNumThreads(1)
     rows = [score(stem) for stem in overlays(args.data, args.work, args.seed)]
     show([*rows, {"clip": "mean"} | {key: np.mean([row[key] for row in rows]) for key in list(rows[0])[1:]}])

@@ -1,12 +1,11 @@
 """The forest against the default tracker, on each green-screen signer after training on the other two."""
 
-import argparse
 import shutil
 from pathlib import Path
 
 import numpy as np
 from common import show, signmine
-from cosegmentation import overlays
+from cosegmentation import overlays, parse_arguments
 
 from signmine import tables
 from signmine.paths import Results
@@ -37,11 +36,7 @@ def errors(name: str, teacher: Path, pupil: Path) -> tuple[np.ndarray, np.ndarra
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="folder of the test recordings")
-    parser.add_argument("work", type=Path, help="as for cosegmentation.py")
-    parser.add_argument("--seed", type=int, default=7, help="of the footage")
-    args = parser.parse_args()
+    args = parse_arguments(__doc__)
     stems, work = overlays(args.data, args.work.absolute(), args.seed), args.work.absolute() / f"forest{args.seed}"
     work.mkdir(exist_ok=True)
     extract(stems, teacher := work / "teacher")

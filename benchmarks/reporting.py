@@ -1,13 +1,12 @@
 """What the report adds to a first run on `tv`, and how quick it is with 5,000 words."""
 
-import argparse
 import shutil
 import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from accuracy import build
+from accuracy import build, corpus_parser
 from common import show, signmine
 from playwright.sync_api import sync_playwright
 
@@ -48,12 +47,8 @@ def time_index(index: Path) -> dict[str, object]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
-    parser.add_argument("work", type=Path, help="as for accuracy.py")
-    parser.add_argument("--seed", type=int, default=6)
-    args = parser.parse_args()
-    corpus, out = build(args.shared, args.work, "tv", args.seed), args.work / "results" / "report"
+    args = corpus_parser(__doc__, [6]).parse_args()
+    corpus, out = build(args.shared, args.work, "tv", args.seeds[0]), args.work / "results" / "report"
     shutil.rmtree(out, ignore_errors=True)
     command = ("run", corpus / "broadcasts", "--words", corpus / "vocabulary.txt", "--out", out)
     mining, reporting = signmine(*command, "--until", "instances"), signmine(*command)

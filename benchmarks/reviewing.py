@@ -3,12 +3,10 @@
 The reviewed instances and the signs that they show are left out of both scores.
 """
 
-import argparse
 import shutil
-from pathlib import Path
 
 import pandas as pd
-from accuracy import build, mine_and_score
+from accuracy import build, corpus_parser, mine_and_score
 from common import show
 
 from signmine.lexicon.decisions import ACCEPT, REJECT, Decision, add_decisions
@@ -33,11 +31,7 @@ def score(instances: pd.DataFrame, truth: pd.DataFrame, words: list[str]) -> dic
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
-    parser.add_argument("work", type=Path, help="as for accuracy.py")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[6, 7, 8])
-    args = parser.parse_args()
+    args = corpus_parser(__doc__, [6, 7, 8]).parse_args()
     rows: list[dict[str, object]] = []
     for seed in args.seeds:
         corpus = build(args.shared, args.work, "hands", seed)

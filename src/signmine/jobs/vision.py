@@ -91,28 +91,28 @@ def track(
 
     results, files, (start, stop) = workspace.results, workspace.files(broadcast), piece_frames(int(piece), pieces)
     classifier = MouthingClassifier.load(workspace.mouthing_model) if workspace.mouthing_model else None
+
+    def follow(warn: Callable[[Path, str], None]) -> tuple[Joints, Patches]:
+        if pose:
+            log.info("Reading the poses of %s", broadcast)
+            return read_poses(files["pose"], start, stop, files.get("video"))
+        if tracker == "holistic":
+            return read_poses(Path(results.holistic_pose(broadcast, piece)), start, stop, files["video"], start)
+        forest = workspace.forest_model if forest_model else None
+        follower = Tracker(fetch_models(workspace.models), signer, region, bf16, forest)
+        progress = show_progress("Tracking", broadcast, piece, pieces)
+        stored = _masks(workspace, broadcast, pieces) if masks else None
+        return follower.track(files["video"], start, stop, progress, partial(warn, files["video"]), stored)
+
     joints, patches = Joints.unseen(0), Patches()
     with workspace.reading(broadcast) as remarks:
         if masks:
             notes = tables.read_notes(results.masks(broadcast, piece))
             remarks.problems, remarks.fault = notes["problems"], notes["fault"]
-        if remarks.fault:
-            pass
-        elif pose:
-            log.info("Reading the poses of %s", broadcast)
-            joints, patches = read_poses(files["pose"], start, stop, files.get("video"))
-        elif tracker != "holistic":
-            progress, warn = show_progress("Tracking", broadcast, piece, pieces), partial(remarks.warn, files["video"])
-            follower = Tracker(
-                fetch_models(workspace.models), signer, region, bf16, workspace.forest_model if forest_model else None
-            )
-            stored = _masks(workspace, broadcast, pieces) if masks else None
-            joints, patches = follower.track(files["video"], start, stop, progress, warn, stored)
-        elif fault := read_json(results.holistic_fault(broadcast, piece)):
-            remarks.fault = fault
-        else:
-            poses = Path(results.holistic_pose(broadcast, piece))
-            joints, patches = read_poses(poses, start, stop, files["video"], start)
+        if tracker == "holistic" and not pose:
+            remarks.fault = remarks.fault or read_json(results.holistic_fault(broadcast, piece))
+        if not remarks.fault:
+            joints, patches = follow(remarks.warn)
     if stop is not None:  # a piece that ends early is filled up, so that rows and frames stay in step
         joints = Joints.join([joints, Joints.unseen(stop - start - len(joints))])
     tables.write_joints(results.piece_joints(broadcast, tracking, piece), joints, start, vars(remarks))

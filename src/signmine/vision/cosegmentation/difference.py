@@ -31,7 +31,7 @@ def find_signer(differences: np.ndarray, usual: np.ndarray | None = None) -> np.
     tall = areas * (boxes[:, cv2.CC_STAT_HEIGHT] >= LEAST_HEIGHT * len(clear))
     kept = np.zeros(len(boxes), bool) if usual is None else np.bincount(labels[usual], minlength=len(boxes)) > 0
     kept[tall.argmax()] = True
-    return clear * kept.take(labels) * np.uint8(areas[kept].sum() >= LEAST_AREA * clear.size)
+    return clear * kept.take(labels.astype(int)) * np.uint8(areas[kept].sum() >= LEAST_AREA * clear.size)
 
 
 def clamp(figure: np.ndarray) -> np.ndarray:
