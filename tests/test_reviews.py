@@ -97,10 +97,11 @@ def test_writers_at_the_same_time_lose_nothing(tmp_path):
     assert sorted(read_decisions(tmp_path / "r"), key=lambda own: own.at) == decisions
 
 
-def test_the_file_may_be_saved_by_an_editor_or_joined_with_a_copy(tmp_path):
+@pytest.mark.parametrize(("mark", "ending"), [(b"\xef\xbb\xbf", b"\r\n"), (b"", b"\r")])
+def test_the_file_may_be_saved_by_an_editor_or_joined_with_a_copy(tmp_path, mark, ending):
     one, other = decision("accept", 1.0), decision("reject", 2.0)
     lines = one.line() + other.line() + b"\n" + decision("undo", undoes=other.id).line() + one.line()
-    (tmp_path / "r").write_bytes(b"\xef\xbb\xbf" + lines.replace(b"\n", b"\r\n").rstrip())
+    (tmp_path / "r").write_bytes(mark + lines.replace(b"\n", ending).rstrip())
     add_decisions(tmp_path / "r", [last := decision("accept", 3.0)])
     assert read_decisions(tmp_path / "r") == [one, last]
 
@@ -109,6 +110,7 @@ def test_the_file_may_be_saved_by_an_editor_or_joined_with_a_copy(tmp_path):
     ("line", "message"),
     [
         (b'{"format": "reviews/2"}\n', "its format is reviews/2"),
+        (b'{"format": "reviews/1", "id": "1",}', "line 2 can't be read"),
         (b"rain,accept", "line 2 can't be read"),
         (b'{"format": "reviews/1", "id": "1", "word": "rain", "action": "accept"}', "it lacks 'at'"),
         (decision("accept", 1.0).line().replace(b"1.5", b"NaN"), "a place is"),

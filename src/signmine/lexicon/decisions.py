@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -70,7 +69,7 @@ def meet(places: Iterable[Place], others: Collection[Place]) -> bool:
 def read_decisions(path: Path | str) -> list[Decision]:
     """Those that stand, in the order in which they were made."""
     path, decisions = Path(path), {}
-    for number, line in enumerate(_whole(path.read_bytes()).split(b"\n") if path.exists() else [], 1):
+    for number, line in enumerate(_whole(path.read_bytes()).splitlines() if path.exists() else [], 1):
         if line.strip():
             try:
                 fields = json.loads(line)
@@ -99,10 +98,13 @@ def add_decisions(path: Path | str, decisions: Iterable[Decision]) -> None:
 def _whole(content: bytes) -> bytes:
     """Without a last line that a kill or a full disk cut short. No page was told that it was saved."""
     last = content.rpartition(b"\n")[2]
-    with suppress(ValueError):
+    try:
         json.loads(last)
-        return content
-    return content.removesuffix(last) if last.startswith(b'{"format'[: len(last)]) else content
+    except ValueError as error:
+        broken_off = not last.rstrip().endswith(b"}") or str(error).startswith("Unterminated")
+        if broken_off and last.startswith(b'{"format'[: len(last)]) and b"\r" not in last:
+            return content.removesuffix(last)
+    return content
 
 
 def _place(value: Any) -> Place:

@@ -61,7 +61,7 @@ class SignClip extends HTMLElement {
   tick(now, seconds) {
     const [first, last, start, end] = ["first", "last", "start", "end"].map((key) => Number(this.dataset[key]));
     const video = this.#video;
-    if (video ? video.readyState < video.HAVE_METADATA || video.seeking : !this.#skeleton?.points) return;
+    if (video ? video.readyState < video.HAVE_CURRENT_DATA || video.seeking : !this.#skeleton?.points) return;
     const length = video ? video.duration : this.#skeleton.frames * FRAME;
     const [from, to] = (view.surroundings ? [first, last] : [start, end]).map((time) => Math.min(time, first + length));
     const over = () => !(this.#time > from - FRAME / 2 && this.#time < to - FRAME);
@@ -94,6 +94,7 @@ class SignClip extends HTMLElement {
 
   #load() {
     SignClip.inSight.add(this);
+    this.#time = NaN;
     if (this.#video) Object.assign(this.#video, { preload: "auto", src: `${this.dataset.stem}.mp4` });
     else this.#fetchSkeleton();
   }
@@ -101,7 +102,6 @@ class SignClip extends HTMLElement {
   /** A browser allows only so many videos at once. */
   #unload() {
     SignClip.inSight.delete(this);
-    this.#time = NaN;
     this.#video?.removeAttribute("src");
     this.#video?.load();
   }
