@@ -5,6 +5,7 @@
 #
 # Users' files are not inputs: their fingerprints are in `params.job`. So content counts, and dates and places don't.
 
+import gc
 import json
 import sys
 from functools import lru_cache
@@ -18,6 +19,9 @@ from signmine.jobs import STEPS, describe_job
 from signmine.paths import Wildcard, key
 from signmine.runs import Run
 from signmine.storing import digest, read_json
+
+# The DAG of a large archive is millions of objects, which the collector would go through again and again.
+gc.set_threshold(200_000)
 
 # A cluster job starts Snakemake again, which joins the run instead of opening one.
 run = Run(config, opens=workflow.is_main_process, dry=workflow.output_settings.dryrun)

@@ -18,8 +18,8 @@ def track_input(wildcards):
     if "pose" in entry(wildcards).files:
         return []
     if config["tracker"] == "holistic":
-        return results.holistic_stamp(Wildcard(wildcards.broadcast), wildcards.piece)
-    return ancient(results.models_note("default"))
+        return [results.holistic_stamp(Wildcard(wildcards.broadcast), wildcards.piece)]
+    return [ancient(results.models_note("default"))]
 
 
 def signer_is_searched(wildcards):
@@ -90,8 +90,7 @@ rule holistic:
 rule track:
     """Find and track the signer in one piece of a broadcast, or take the joints from a pose file."""
     input:
-        track_input,
-        piece_masks,
+        lambda wildcards: track_input(wildcards) + piece_masks(wildcards),
     output:
         results.piece_joints(BROADCAST, "{tracking}", "{piece}"),
         results.piece_mouth(BROADCAST, "{tracking}", "{piece}"),
