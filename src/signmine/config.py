@@ -84,7 +84,8 @@ def check_results_folder(config: Config) -> None:
 def save_config(config: Config) -> None:
     results = Results(config["out"])
     results.root.mkdir(parents=True, exist_ok=True)
-    Path(results.marker).touch()
+    if not Path(results.marker).exists():
+        Path(results.marker).touch()
     settings = {key: str(Path(value).absolute()) if key in PATHS and value else value for key, value in config.items()}
     settings["discard_tracking"] = False  # it is meant for one run, and this file may serve as a --configfile
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
