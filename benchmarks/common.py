@@ -57,7 +57,7 @@ def encode(path: Path, pictures: Iterable[np.ndarray], rate: int = 25, quality: 
         stream = container.add_stream("h264", rate=rate, options={"crf": str(quality), "preset": "veryfast"})
         for number, picture in enumerate(pictures):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())
     return path

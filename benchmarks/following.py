@@ -21,8 +21,8 @@ from signmine.vision.video import open_video
 WIDTH, HEIGHT, INSET = 960, 540, 290
 LEFT, RIGHT = (10, HEIGHT - INSET), (WIDTH - INSET - 10, HEIGHT - INSET)
 
-Corner = tuple[int, int]
-Scene = Iterator[tuple[np.ndarray, Corner | None]]  # each picture, and where the signer is in it
+type Corner = tuple[int, int]
+type Scene = Iterator[tuple[np.ndarray, Corner | None]]  # each picture, and where the signer is in it
 
 
 def loop(*paths: Path) -> Iterator[np.ndarray]:

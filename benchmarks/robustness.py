@@ -19,7 +19,7 @@ from signmine.api import Corpus, Miner
 from signmine.mining.recordings import Recording
 from signmine.signals import FPS
 
-Change = Callable[[list[Recording]], list[Recording]]
+type Change = Callable[[list[Recording]], list[Recording]]
 BLANK = 2 * FPS  # frames
 
 

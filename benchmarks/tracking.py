@@ -13,7 +13,7 @@ from common import encode, extract, measure, show
 
 from signmine import tables
 from signmine.signals import FPS, Joints
-from signmine.vision.holistic import holistic_python
+from signmine.vision.holistic_setup import holistic_python
 from signmine.vision.posefile import PoseFile
 from signmine.vision.video import open_video
 

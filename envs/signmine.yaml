@@ -4,32 +4,33 @@ name: signmine
 channels:
   - conda-forge
 dependencies:
-  - python=3.12  # the newest for which `tracker: holistic` can make its own environment
+  - python=3.15
   - pip
   - pip:
-      - av>=18.1.1,<19
-      - charset-normalizer>=3.3
-      - defusedxml>=0.7
-      - filelock>=3.13
-      - jinja2>=3.1
-      - jsonschema>=4.18
-      - langcodes>=3.5
-      - nltk>=3.9.1
-      - numpy>=2
-      - opencv-python-headless>=4.10.0.84
-      - openvino>=2026.1
-      - pandas>=2.2
-      - platformdirs>=4
-      - pose-format>=0.15
-      - pyarrow>=17
-      - pympi-ling>=1.70
-      - pysubs2>=1.8
-      - pyyaml>=6
-      - regex
-      - scikit-learn>=1.5
-      - scipy>=1.13
-      - simplemma>=2
-      - threadpoolctl>=3.1
-      - tqdm>=4.66
+      - av>=19.2.0
+      - charset-normalizer>=3.5.3
+      - defusedxml>=0.7.1
+      - filelock>=4.7.0
+      - jinja2>=3.1.6
+      - jsonschema>=4.26.0
+      - langcodes>=3.5.2
+      - nltk>=3.10.4
+      - numpy>=2.5.5
+      - opencv-python-headless>=5.1.0.95
+      - openvino>=2026.5.1
+      - pandas>=3.1.2
+      - platformdirs>=4.16.0
+      - pose-format>=0.15.0
+      - pyarrow>=27.0.0
+      - pympi-ling>=1.71
+      - pysubs2>=1.9.0
+      - pyyaml>=6.0.5
+      - regex>=2027.1.3
+      - scikit-learn>=1.10.0
+      - scipy>=1.18.1
+      - simplemma>=2.0.0
+      - threadpoolctl>=3.8.0
+      - tqdm>=4.70.2
       - ttconv>=1.2.3
-      - webvtt-py>=0.6
+      - webvtt-py>=1.0.1
+      - py-rattler>=0.30.2

@@ -6,24 +6,26 @@ import av
 import numpy as np
 from av.stream import Disposition
 
+FASTEST = {"libx264": {"preset": "ultrafast"}, "libvpx": {"deadline": "realtime", "cpu-used": "8"}}
+
 
 def encode(path, pictures, rate=25, codec="libx264", *, times=None, first=0, pixels="yuv420p", **more):
     """`more` may hold `aspect`, `rotation`, `mirrored`, `interlaced`, `cover`, `tags`, `options` and `settings`."""
-    with av.open(str(path), "w", container_options=more.get("settings", {}), metadata_encoding="latin-1") as container:
+    with av.open(str(path), "w", container_options=more.get("settings", {})) as container:
         container.metadata.update(more.get("tags", {}))
         if more.get("cover"):
             cover = container.add_stream("mjpeg", rate=1, width=640, height=640, pix_fmt="yuvj420p")
             cover.disposition = Disposition.attached_pic if path.suffix == ".mp4" else Disposition(0)
-        options = {"g": "12", "bf": "2", "preset": "ultrafast", "deadline": "realtime", "cpu-used": "8", "b": "4M"}
+        options = {"g": "12", "bf": "2", "b": "4M"} | FASTEST.get(codec, {})
         options |= {"flags": "+ildct+ilme"} if more.get("interlaced") else {}
         stream = container.add_stream(codec, rate=Fraction(rate), options=options | more.get("options", {}))
-        stream.pix_fmt = pixels
+        stream.cctx.pix_fmt = pixels
         stream.codec_context.sample_aspect_ratio = more.get("aspect", Fraction(1))
         if "rotation" in more:
             stream.set_display_rotation(more["rotation"], hflip=more.get("mirrored", False))
         for number, picture in enumerate(pictures):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
                 if more.get("cover"):
                     container.mux(cover.encode(av.VideoFrame(640, 640, "yuvj420p")) + cover.encode())
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), format="rgb24")

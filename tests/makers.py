@@ -1,10 +1,14 @@
 """Small inputs, made on the spot."""
 
 import html
+import json
+import os
+import signal
 import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 from types import SimpleNamespace
 
 import av
@@ -33,6 +37,27 @@ AWKWARD_RUN = ("run", "tv", "--words", "words.txt", "--config", "batches=2", "cl
 def signmine(*arguments, cwd=None):
     command = [sys.executable, "-m", "signmine", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd)
+
+
+def hear_ctrl_c():
+    """Tests that a shell has started in the background ignore it, and would pass that on."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def start_with_tripwire(*arguments, cwd, steps, moment="start", send="SIGKILL", everyone=True):
+    """Start a command in which no job of these steps gets past this moment. tripwire/sitecustomize.py says more."""
+    tripwire = json.dumps({"steps": steps, "moment": moment, "send": send, "everyone": everyone})
+    environment = os.environ | {"TRIPWIRE": tripwire, "PYTHONPATH": str(Path(__file__).parent / "tripwire")}
+    command = [sys.executable, "-m", "signmine", *arguments]
+    return subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=hear_ctrl_c,
+    )
 
 
 def jobs_run(results):
@@ -106,7 +131,7 @@ def write_counter_video(path, frames, rate=25, first=0, codec="libx264", height=
     """Each picture shows its own number in binary stripes."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate=Fraction(rate), options={"g": "30"})
-        stream.width, stream.height = 192, height
+        stream.cctx.width, stream.cctx.height = 192, height
         for number in range(frames):
             stripes = np.repeat([255 * (number >> bit & 1) for bit in range(12)], 16).astype(np.uint8)
             frame = av.VideoFrame.from_ndarray(np.tile(stripes[:, None], (height, 1, 3)), format="rgb24")

@@ -7,15 +7,13 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
-from collections import Counter
-from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from makers import jobs_run, signmine, write_pose, write_pose_corpus
+from makers import jobs_run, signmine, start_with_tripwire, write_pose, write_pose_corpus
 
 from signmine import tables
 from signmine.lexicon.evaluation import claim_signs
@@ -86,6 +84,7 @@ def test_a_newcomer_is_searched_with_the_saved_classifiers_and_nothing_moves(bas
     assert words.loc["coast", ["mentions", "new_mentions", "forms"]].tolist() == [17, 3, "coast, coasts"]
 
 
+@pytest.mark.slow
 def test_a_refit_equals_a_run_from_nothing(project, tmp_path):
     jobs, summary = run(project, "--refit")
     assert jobs == RENEWAL | {"embed": 3}
@@ -122,12 +121,14 @@ def test_a_word_added_to_the_list_is_mined_without_the_other_batches(project):
     ("name", "expected"),
     [(NEW, dict.fromkeys(["basis", "embed", "spot", "instances"], 1)), (MEMBERS[0], RENEWAL | {"embed": 3})],
 )
+@pytest.mark.slow
 def test_edited_subtitles_are_never_tracked_again(project, name, expected):
     path = project / f"tv/{name}.vtt"
     path.write_text(path.read_text().replace("rain", "snow", 1))
     assert run(project)[0] == expected | {"cues": 1}
 
 
+@pytest.mark.slow
 def test_a_mining_setting_never_tracks_again(project):
     assert run(project, "--preset", "paper")[0] == RENEWAL | {"embed": 3}
     truth = write_pose_corpus(project / "tv", {"later": 1.5}, sentences=12, first_seed=8)
@@ -154,6 +155,7 @@ def test_a_setting_changed_and_changed_back_tracks_nothing(project):
     assert not run(project)[0].keys() & {"track", "learn"}
 
 
+@pytest.mark.slow
 def test_without_its_records_a_run_sees_changes_and_keeps_the_tracking(project):
     shutil.rmtree(project / "results/.snakemake")
     shutil.rmtree(project / f"results/work/broadcasts/{key(MEMBERS[0])}")
@@ -168,6 +170,7 @@ def test_a_run_that_was_stopped_while_planning_is_not_taken_for_finished(project
     assert run(project)[0] == {"plan": 1, "instances": 1}
 
 
+@pytest.mark.slow
 def test_a_removed_broadcast_leaves_no_trace(project, basis_run):
     whole = ("run", "tv", *FLAGS)
     assert run(project, command=whole)[0] == {"clips": 3, "pages": 1}
@@ -181,6 +184,7 @@ def test_a_removed_broadcast_leaves_no_trace(project, basis_run):
     assert [path for path, text in texts.items() if NEW.encode() in text] == []
 
 
+@pytest.mark.slow
 def test_a_removed_member_renews_the_basis_and_spares_the_broadcast_below_it(project):
     for suffix in (".pose", ".vtt"):
         (project / f"tv/{MEMBERS[0]}{suffix}").unlink()
@@ -189,6 +193,7 @@ def test_a_removed_member_renews_the_basis_and_spares_the_broadcast_below_it(pro
     assert [path.name for path in (project / "results/broadcasts" / MEMBERS[0]).iterdir()] == ["late"]
 
 
+@pytest.mark.slow
 def test_faulty_broadcasts_are_set_aside_until_they_change(project, models):
     tv, before, whole = project / "tv", instances(project), ("run", "tv", *FLAGS)
     write_pose(tv / "nobody.pose", Joints.unseen(100))
@@ -221,24 +226,16 @@ def test_faulty_broadcasts_are_set_aside_until_they_change(project, models):
     assert instances(project).equals(before)
 
 
+@pytest.mark.slow
 def test_ten_kills_end_with_the_results_of_an_undisturbed_run(basis_run, tmp_path):
-    """Each comes a random moment after some more jobs have started, so that they spread over the run on any machine."""
-    project, rng = (
-        shutil.copytree(basis_run, tmp_path / "p", ignore=shutil.ignore_patterns("results")),
-        random.Random(1),
-    )
-    started, killed_in = 0, Counter()
-    for kill in range(10):
-        with subprocess.Popen(COMMAND, cwd=project, stderr=subprocess.DEVNULL, start_new_session=True) as process:
-            started += rng.choice([1, 2, 2])
-            while jobs_run(project / "results").total() < started and process.poll() is None:
-                time.sleep(0.02)
-            time.sleep(rng.uniform(0, 1))
-            with suppress(ProcessLookupError):
-                (os.killpg if kill % 3 else os.kill)(process.pid, signal.SIGKILL)  # everything, or the command alone
-        killed_in[process.returncode] += 1
-    assert killed_in[-signal.SIGKILL] >= 8
-    assert killed_in.keys() <= {0, -signal.SIGKILL}
+    """Each stage needs the one before, which was killed, so every run gets to its tripwire."""
+    project = shutil.copytree(basis_run, tmp_path / "project", ignore=shutil.ignore_patterns("results"))
+    stages = ["cues track", "track", "extract", "basis", "plan learn", "embed", "bags", "search", "misvm", "instances"]
+    for number, (stage, moment) in enumerate(zip(stages, cycle(["write", "end"]), strict=False)):
+        everyone = number % 3 > 0
+        with start_with_tripwire(*RUN, cwd=project, steps=stage.split(), moment=moment, everyone=everyone) as killed:
+            said = killed.communicate()[1]
+        assert killed.returncode == -signal.SIGKILL, said
     run(project)
     assert contents(project) == contents(basis_run)
     assert not list(project.rglob(".partial.*"))
@@ -257,13 +254,8 @@ def test_a_run_that_could_not_write_carries_on(project):
 
 
 def test_a_second_run_on_the_same_folder_is_refused(project):
-    shutil.rmtree(project / "results/logs")
-    with subprocess.Popen(
-        [*COMMAND, "--refit"], cwd=project, stderr=subprocess.DEVNULL, start_new_session=True
-    ) as first:
-        while not jobs_run(project / "results") and first.poll() is None:
-            time.sleep(0.05)
-        os.killpg(first.pid, signal.SIGSTOP)
+    with start_with_tripwire(*RUN, "--refit", cwd=project, steps=["basis"], send="SIGSTOP") as first:
+        assert os.WIFSTOPPED(os.waitpid(first.pid, os.WUNTRACED)[1])
         second = signmine(*RUN, cwd=project)
         os.killpg(first.pid, signal.SIGKILL)
     assert second.returncode == 1

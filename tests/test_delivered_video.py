@@ -10,7 +10,7 @@ from delivered import encode
 from signmine.errors import InputError
 from signmine.report.clips import cut_clips
 from signmine.signals import FPS, Body, Joints
-from signmine.vision import networks, signer, splices
+from signmine.vision import splices, tracker
 from signmine.vision.pieces import measure
 from signmine.vision.tracker import Tracker
 from signmine.vision.video import open_video
@@ -49,8 +49,8 @@ def assert_flash(monkeypatch, tmp_path, warnings):
             joints.body[0, Body.NOSE] = picture.rgb[10, 30, 1], picture.grey[10, 30]
             yield [picture], joints
 
-    monkeypatch.setattr(signer, "follow_signer", follow)
-    monkeypatch.setattr(networks, "Networks", lambda *_: None)
+    monkeypatch.setattr(tracker, "follow_signer", follow)
+    monkeypatch.setattr(tracker, "Networks", lambda *_: None)
 
     def check(path, size=(128, 72), seconds=SECONDS):
         with open_video(path) as video:
@@ -88,7 +88,7 @@ CASES = {
     "ntsc.ts": {"rate": NTSC},
     "fifty.mp4": {"rate": 50},
     "uneven.mp4": {"rate": 50, "times": UNEVEN},
-    "tags.mkv": {"tags": {"title": "café"}},
+    "tags.mkv": {"tags": {"title": "caf\udce9"}},
     "cover.mp4": {"cover": True},
     "cover.mkv": {"cover": True},
     "interlaced.ts": {"interlaced": True, **MPEG2},

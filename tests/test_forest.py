@@ -32,12 +32,14 @@ def project(tmp_path_factory, models):
     return folder
 
 
+@pytest.mark.slow
 def test_masks_find_the_signer_and_hide_other_people(project):
     joints = tables.read_joints(project / "taught/broadcasts/a/joints.parquet")
     assert seen(joints.body).mean() > 0.8
     assert np.nanmax(np.abs(joints.body[:, Body.NOSE] - NOSE)) < 0.3 * SHOULDER_WIDTH
 
 
+@pytest.mark.slow
 def test_the_paper_preset_runs_on_the_forests_joints_and_exports_plain_clips(project):
     programme, _ = write_overlaid(project / "tv/b", 8, 11, seed=1)
     for suffix in (".mp4", ".vtt"):

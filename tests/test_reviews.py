@@ -143,6 +143,7 @@ def test_only_the_reports_own_pages_may_read_or_post(client, awkward):
     assert client.post(**post, headers=SITE).json["last"]["action"] == "reject"
 
 
+@pytest.mark.slow
 def test_reviews_feed_their_batch_and_survive_any_rerun(awkward):
     results = Results(awkward / "results")
     before = tables.read_frame(results.instances, tables.INSTANCES)

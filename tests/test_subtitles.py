@@ -200,6 +200,15 @@ def test_a_text_track_in_the_runs_language_is_taken(tmp_path, video):
         read_cues(video)
 
 
+def test_tags_that_are_not_utf8_are_read_without_their_stray_bytes(tmp_path, video):
+    (tmp_path / "en.ass").write_text(TEXTS["a.ass"])
+    path = add_tracks(video, tmp_path / "a.mkv", [(tmp_path / "en.ass", "en\udce9")])
+    assert b"en\xe9" in path.read_bytes()
+    assert rows(read_cues(path, "en")) == CUES
+    tags = {"timecode": "10:00:00:00\udce9"}
+    assert measure(encode(tmp_path / "b.mkv", zeros((2, 16, 16, 3), uint8), tags=tags), None).timecode == "10:00:00:00"
+
+
 def test_an_mp4s_own_text_track(tmp_path, video):
     path = add_raw_track(video, tmp_path / "a.mp4", "mov_text", b"\0\x0dFish, & caf\xc3\xa9")
     assert rows(read_cues(path)) == [[1, 3, "Fish, & café"]]

@@ -112,6 +112,7 @@ def test_every_rule_asks_for_resources_and_has_an_environment():
 
 
 def test_the_conda_environment_has_what_the_package_needs():
-    needed = tomllib.loads((PIPELINE / "pyproject.toml").read_text())["project"]["dependencies"]
+    project = tomllib.loads((PIPELINE / "pyproject.toml").read_text())["project"]
+    needed = project["dependencies"] + project["optional-dependencies"]["holistic"]
     listed = yaml.safe_load((PIPELINE / "envs/signmine.yaml").read_text())["dependencies"][-1]["pip"]
     assert listed == [own for own in needed if not own.startswith(("pip", "snakemake", "flask", "waitress"))]

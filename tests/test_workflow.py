@@ -3,10 +3,8 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from invented import invent_corpus
-from makers import jobs_run, signmine, write_pose, write_pose_corpus
+from makers import jobs_run, signmine, start_with_tripwire, write_pose, write_pose_corpus
 
 from signmine import PIPELINE, api, tables
 from signmine.demo.programme import write_subtitles
@@ -105,6 +103,7 @@ def test_the_papers_ablations_run(first_run):
     assert len(ablated.mine("snow").instances)
 
 
+@pytest.mark.slow
 def test_the_summary_says_when_subtitles_belong_elsewhere(tmp_path):
     recordings, _ = invent_corpus([1.0, 2.0])
     for recording, other in zip(recordings, recordings[::-1], strict=True):
@@ -164,6 +163,7 @@ def test_the_paper_preset_reuses_the_tables(project, first_run):
     assert recall(project / "results", first_run[1]) > 0.4
 
 
+@pytest.mark.slow
 def test_plain_snakemake_gives_the_same_instances_in_other_batches(first_run, tmp_path):
     project = first_run[0]
     shutil.copytree(project / "tv", tmp_path / "resources/broadcasts")
@@ -174,6 +174,7 @@ def test_plain_snakemake_gives_the_same_instances_in_other_batches(first_run, tm
     assert (tmp_path / "results/instances.csv").read_text() == (project / "results/instances.csv").read_text()
 
 
+@pytest.mark.slow
 def test_the_workflow_is_a_module_of_the_snakefile_in_the_docs(first_run, tmp_path):
     project, docs = first_run[0], (PIPELINE / "docs/snakemake.md").read_text()
     shutil.copytree(project / "tv", tmp_path / "broadcasts")
@@ -187,11 +188,7 @@ def test_the_workflow_is_a_module_of_the_snakefile_in_the_docs(first_run, tmp_pa
 def test_ctrl_c_ends_every_job_with_one_line(project):
     for name in ("logs", "work"):
         shutil.rmtree(project / "results" / name)
-    command = [sys.executable, "-m", "signmine", *RUN]
-    with subprocess.Popen(command, cwd=project, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
-        while "learn" not in jobs_run(project / "results") and run.poll() is None:
-            time.sleep(0.05)
-        os.killpg(run.pid, signal.SIGINT)
+    with start_with_tripwire(*RUN, cwd=project, steps=["learn"], moment="write", send="SIGINT") as run:
         said = run.stderr.read()
     assert (run.returncode, said.splitlines()[-1]) == (130, "Stopped. The same command carries on.")
     assert "Traceback" not in said
@@ -248,6 +245,7 @@ def test_a_run_in_which_every_broadcast_is_set_aside_fails(tmp_path):
     assert all(Path(log).is_file() for log in re.search(r"job's log: (.+)\nSnakemake's log: (.+)", run.stderr).groups())
 
 
+@pytest.mark.slow
 def test_the_demo_finds_its_planted_signs(tmp_path, models):
     run = signmine("demo", "--out", tmp_path / "demo")
     assert run.returncode == 0, run.stderr

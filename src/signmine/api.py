@@ -42,7 +42,7 @@ def run(
     refit: bool = False,
     profile: str | None = None,
     **settings: Any,
-) -> "Corpus":
+) -> Corpus:
     """As `signmine run`, with any key of the config as a keyword. With no `cores`, all are used."""
     given = {"broadcasts": broadcasts, "out": out, **settings}
     config = load_config(
@@ -80,13 +80,13 @@ class Corpus:
         instances = tables.read_frame(self.results.instances, tables.INSTANCES)
         return Lexicon(instances, tables.read_frame(self.results.words, tables.WORDS))
 
-    def miner(self) -> "Miner":
+    def miner(self) -> Miner:
         """With the corpus model of the last run, which takes no time."""
         self.lexicon()
         model = load_model(self.results.model, PRESETS[self.settings["preset"]])
         return Miner(self, model, {name: Windows.open(self.results.windows(name)) for name in self.broadcasts})
 
-    def learn(self, preset: str = "default") -> "Miner":
+    def learn(self, preset: str = "default") -> Miner:
         """Learn a corpus model, and hold every broadcast's windows in memory."""
         check_config({"preset": preset}, "learn")
         language = self.settings["language"]

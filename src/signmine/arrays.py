@@ -3,14 +3,12 @@
 import zipfile
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from signmine.errors import InputError
 from signmine.storing import replacing
-
-Learnt = TypeVar("Learnt")
 
 
 def save_fields(path: Path | str, format_name: str, value: object, compressed: bool = False) -> None:
@@ -18,14 +16,14 @@ def save_fields(path: Path | str, format_name: str, value: object, compressed: b
         (np.savez_compressed if compressed else np.savez)(file, format=format_name, **_flatten(value, "model"))
 
 
-def load_fields(path: Path | str, format_name: str, kind: type[Learnt], what: str) -> Learnt:
+def load_fields[Learnt](path: Path | str, format_name: str, kind: type[Learnt], what: str) -> Learnt:
     try:
         with np.load(path) as saved:
             if saved["format"] == format_name:
                 return _build(kind, "model", saved)
     except OSError as error:
         raise InputError(Path(path), f"can't be read ({error.strerror})") from error
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+    except ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile:
         pass
     raise InputError(Path(path), f"is not {what} (format {format_name})")
 

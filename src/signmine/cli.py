@@ -1,4 +1,4 @@
-"""The `signmine` command. Each subcommand imports what it needs, so that `--help` answers at once."""
+"""The `signmine` command. Its imports are lazy, so that `--help` answers at once."""
 
 import argparse
 import sys
@@ -8,6 +8,19 @@ from typing import Any
 
 from signmine import __version__
 from signmine.errors import ERROR_PREFIX, InputError
+lazy from signmine.commands.check import check
+lazy from signmine.commands.evaluate import print_evaluation
+lazy from signmine.commands.export import export
+lazy from signmine.commands.preview import preview
+lazy from signmine.commands.review import review
+lazy from signmine.commands.trackers import default_tracker, mouth_readers
+lazy from signmine.commands.train_forest import train_forest
+lazy from signmine.commands.train_lips import train_lips
+lazy from signmine.commands.train_mouthing import train_mouthing
+lazy from signmine.config import load_config
+lazy from signmine.demo.run import run_demo
+lazy from signmine.launcher import launch
+lazy from signmine.text.languages import language_code
 
 INTERRUPTED = 130
 RESULTS = "the results folder of a run"
@@ -131,9 +144,6 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from signmine.config import load_config
-    from signmine.launcher import launch
-
     given = {
         key: getattr(args, key) for key in ("broadcasts", "out", "words", "language", "preset", "discard_tracking")
     }
@@ -142,74 +152,48 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from signmine.commands.check import check
-    from signmine.config import load_config
-    from signmine.text.languages import language_code
-
     given = {key: value for key in ("broadcasts", "words", "language") if (value := getattr(args, key)) is not None}
     config = load_config(args.configfile, given)
     return check(config, language_code(config["language"]))
 
 
 def _demo(args: argparse.Namespace) -> int:
-    from signmine.demo.run import run_demo
-
     return run_demo(args.out, args.cores)
 
 
 def _evaluate(args: argparse.Namespace) -> int:
-    from signmine.commands.evaluate import print_evaluation
-
     print_evaluation(args.results, args.truth, args.tier, args.out)
     return 0
 
 
 def _review(args: argparse.Namespace) -> int:
-    from signmine.commands.review import review
-
     review(args.results, args.port, not args.no_browser)
     return 0
 
 
 def _export(args: argparse.Namespace) -> int:
-    from signmine.commands.export import export
-
     print(export(args.results, args.format, args.out, args.min_confidence, args.accepted, args.broadcasts, args.plain))
     return 0
 
 
 def _preview(args: argparse.Namespace) -> int:
-    from signmine.commands.preview import preview
-    from signmine.commands.trackers import default_tracker, mouth_readers
-    from signmine.config import load_config
-
     config = load_config(args.configfile, {})
     preview(args.video, args.out, args.start, max(args.seconds, 1), default_tracker(config), mouth_readers(config)())
     return 0
 
 
 def _train_mouthing(args: argparse.Namespace) -> int:
-    from signmine.commands.trackers import default_tracker, mouth_readers
-    from signmine.commands.train_mouthing import train_mouthing
-    from signmine.config import load_config
-
     config = load_config(args.configfile, {}) | {"mouthing_model": None}  # which may not exist yet
     train_mouthing(args.labels, args.out, default_tracker(config), mouth_readers(config))
     return 0
 
 
 def _train_forest(args: argparse.Namespace) -> int:
-    from signmine.commands.train_forest import train_forest
-
     train_forest(args.results, args.out, args.broadcasts)
     return 0
 
 
 def _train_lips(args: argparse.Namespace) -> int:
-    from signmine.commands.trackers import default_tracker
-    from signmine.commands.train_lips import train_lips
-    from signmine.config import load_config
-
     train_lips(args.sources, args.out, default_tracker(load_config(args.configfile, {})))
     return 0
 

@@ -16,7 +16,7 @@ from signmine.storing import write_text
 TRAINED = ["mouthing_model", "forest_model", "lips_model"]
 PATHS = ["broadcasts", "out", "words", "models", "holistic_python", *TRAINED]  # the settings that are paths
 
-Config = dict[str, Any]
+type Config = dict[str, Any]
 
 
 def load_config(path: Path | None, overrides: Config, source: str = "the command line") -> Config:

@@ -124,7 +124,7 @@ def _show_progress(output: Iterable[str]) -> list[str]:
     return lines
 
 
-def _let_stop(snakemake: "subprocess.Popen[str]", remote: bool) -> None:
+def _let_stop(snakemake: subprocess.Popen[str], remote: bool) -> None:
     """Ctrl-C has reached it too."""
     if remote:
         print("\nWaiting for the cluster's jobs to be cancelled. Ctrl-C again leaves them running.", file=sys.stderr)

@@ -6,14 +6,13 @@ import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 WATCHED = "SIGNMINE_WATCHED"  # in the environment, while a launcher reads the `Advance`s on standard error
 MARK = "signmine-advance "
 BEGUN = 0.001  # the share by which a job that has started is told from one that is only planned
 SHOWN_EVERY, LOGGED_EVERY = 0.5, 15  # seconds
 
-Step = TypeVar("Step")
 log = logging.getLogger(__name__)
 
 
@@ -40,7 +39,7 @@ def tell(done: float, total: float) -> None:
     log.debug("", extra={"share": min(done / max(total, 1), 0.99)})  # a job is done when the workflow says so
 
 
-def each(steps: Collection[Step]) -> Iterator[Step]:
+def each[Step](steps: Collection[Step]) -> Iterator[Step]:
     for number, step in enumerate(steps):
         tell(number, len(steps))
         yield step

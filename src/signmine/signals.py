@@ -17,7 +17,7 @@ SIFT_SIZE = 128
 LIP_POINTS = 24  # around the outer lips, from the signer's right corner along the upper lip
 LIP_STAGES = ["closed", "semi-open", "open"]
 
-Box = tuple[int, int, int, int]  # left, top, right and bottom
+type Box = tuple[int, int, int, int]  # left, top, right and bottom
 
 
 class Body(IntEnum):

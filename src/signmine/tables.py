@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+lazy import pandas as pd
 
 from signmine import __version__
 from signmine.errors import InputError
@@ -30,14 +31,11 @@ from signmine.signals import (
 )
 from signmine.storing import replacing
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 FORMAT_KEY, NOTES_KEY = b"signmine.format", b"signmine.notes"
 FRAMES_A_GROUP = 20 * FPS  # the least that is read for a short stretch; smaller groups compress less well
 SUBPIXELS = 32  # joints are rounded to this fraction of a pixel: far below tracking noise, and it halves the file
 
-Notes = dict[str, Any]  # what is known of a table as a whole, kept as JSON in its footer
+type Notes = dict[str, Any]  # what is known of a table as a whole, kept as JSON in its footer
 
 
 def _schema(name_and_version: str, /, **columns: pa.DataType) -> pa.Schema:
@@ -130,7 +128,7 @@ class Shelf(Mapping[str, "pd.DataFrame"]):
         self._names = list(names)
         self._read = lru_cache(None if keep else 0)(lambda name: read_frame(path(name), schema, columns))
 
-    def __getitem__(self, name: str) -> "pd.DataFrame":
+    def __getitem__(self, name: str) -> pd.DataFrame:
         return self._read(name)
 
     def __iter__(self) -> Iterator[str]:
@@ -141,7 +139,7 @@ class Shelf(Mapping[str, "pd.DataFrame"]):
 
 
 def write(
-    path: Path | str, schema: pa.Schema, columns: "Mapping[str, Any] | pd.DataFrame", notes: Notes | None = None
+    path: Path | str, schema: pa.Schema, columns: Mapping[str, Any] | pd.DataFrame, notes: Notes | None = None
 ) -> None:
     table = pa.table({name: columns[name] if len(columns[name]) else [] for name in schema.names}, schema=schema)
     with _writing(path, schema, notes) as writer:
@@ -158,11 +156,11 @@ def read_notes(path: Path | str) -> Notes:
         return json.loads((file.metadata.metadata or {}).get(NOTES_KEY, "{}"))
 
 
-def read_frame(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> "pd.DataFrame":
+def read_frame(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> pd.DataFrame:
     return read(path, schema, columns).to_pandas()
 
 
-def read_frames(paths: list[str], schema: pa.Schema) -> "pd.DataFrame":
+def read_frames(paths: list[str], schema: pa.Schema) -> pd.DataFrame:
     return pa.concat_tables([read(path, schema) for path in paths] or [schema.empty_table()]).to_pandas()
 
 

@@ -9,6 +9,7 @@ from signmine.archive.extraction import Extraction
 from signmine.archive.roster import Roster
 from signmine.paths import Results
 from signmine.storing import digest, read_json, write_json
+lazy from signmine.tables import read_notes
 
 GROWTH = 0.25  # of the basis's length, that newcomers may add before it is renewed
 LEAST_SEEN = 0.002  # share of frames; false detections reach less
@@ -49,8 +50,6 @@ class Basis:
 
 def find_faults(results: Results, roster: Roster, subtitles: bool = True) -> dict[str, str]:
     """Why each broadcast that can't be mined is set aside, as far as its tables have been written."""
-    from signmine.tables import read_notes  # slow to import, and the rules don't need it
-
     faults = dict(roster.set_aside)
     for name in roster.entries:
         if Path(results.extract_stamp(name)).exists():

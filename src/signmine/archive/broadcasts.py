@@ -15,6 +15,7 @@ from signmine.paths import MARKER
 from signmine.reading import VIDEOS
 from signmine.text.formats import FORMATS
 from signmine.text.languages import language_code
+lazy from signmine.text.tracks import has_track
 
 KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys(FORMATS, "subtitles")
 FILES = ["video", "pose", "subtitles", "clean"]  # that a broadcast may have
@@ -143,8 +144,6 @@ def _owner(stem: str, names: set[str]) -> tuple[str, str | None] | None:
 
 
 def _has_track(recording: Path, language: str) -> bool:
-    from signmine.text.tracks import has_track  # imports FFmpeg
-
     return recording.suffix.lower() in VIDEOS and has_track(recording, language)
 
 

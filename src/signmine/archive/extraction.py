@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from signmine.errors import InputError
 from signmine.paths import Results
+lazy from signmine.tables import read_notes
 
 
 @dataclass
@@ -22,8 +23,6 @@ class Extraction:
 
     @classmethod
     def read(cls, results: Results, name: str) -> Self:
-        from signmine.tables import read_notes  # slow to import, and a run with nothing to do never gets here
-
         return cls(**read_notes(results.joints(name)))
 
     @classmethod

@@ -16,6 +16,7 @@ from signmine.errors import InputError
 from signmine.paths import Results
 from signmine.storing import digest, read_json, write_json
 from signmine.vision.pieces import Extent, measure
+lazy from signmine.archive.samples import survey
 
 MEASURE_VERSION = 1  # raise it when `measure` changes
 SETTLED = 2e9  # nanoseconds; a file that changed more recently may change again without its dates showing it
@@ -39,8 +40,6 @@ class Roster:
 
     @classmethod
     def take(cls, source: Path, language: str, results: Results, others: dict[str, Path | None]) -> Self:
-        from signmine.archive.samples import survey  # slow to import, and jobs only load a roster
-
         found, inventory, home = survey(source, language), _Inventory(results), folder_of(source)
         fingerprints = {name: fingerprint(path) if path else None for name, path in others.items()}
 

@@ -19,6 +19,8 @@ from signmine.paths import Results
 from signmine.progress import WATCHED
 from signmine.storing import write_text
 from signmine.text.languages import language_code
+lazy from signmine.lexicon.decisions import read_decisions
+lazy from signmine.text.wordlist import read_word_list
 
 TRUTHS = {"true": True, "false": False}  # Snakemake's --config knows only True and False
 RUN = "SIGNMINE_RUN"  # in the environment of cluster jobs
@@ -64,7 +66,8 @@ class Run:
             for path in (results.basis, results.model):
                 Path(path).unlink(missing_ok=True)
         if not Path(results.batch_list).exists():
-            # Snakemake takes a lexicon for current if its plan is gone, as it is after Ctrl-C while planning.
+            # The run was stopped while planning. Snakemake would take half a plan and the old lexicon for current.
+            shutil.rmtree(results.plan, ignore_errors=True)
             Path(results.mined).unlink(missing_ok=True)
         os.environ[RUN] = secrets.token_hex(8)
         write_text(results.run_id, os.environ[RUN])
@@ -100,9 +103,6 @@ class Run:
         return link.parent
 
     def _open(self) -> Roster:
-        from signmine.lexicon.decisions import read_decisions
-        from signmine.text.wordlist import read_word_list
-
         config, results, source = self.config, self.results, Path(self.config["broadcasts"])
         if parent := os.environ.pop(processes.PARENT, None):
             processes.die_with(int(parent))

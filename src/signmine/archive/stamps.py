@@ -14,7 +14,7 @@ from signmine.archive.extraction import Extraction
 from signmine.paths import Results
 from signmine.storing import digest, write_text
 
-Job = dict[str, Any]
+type Job = dict[str, Any]
 
 
 def write_stamp(path: str, job: Job, tables: Iterable[str] = ()) -> None:

@@ -4,24 +4,21 @@ from pathlib import Path
 
 from signmine.config import Config
 from signmine.errors import InputError
+lazy from signmine.vision.forest.trees import Forest
+lazy from signmine.vision.lips.model import LipModel
+lazy from signmine.vision.mouthing import MouthingClassifier
 
 
 def trained_files(config: Config) -> dict[str, Path]:
-    """By their keys. The imports are slow, and most runs need none of them."""
+    """By their keys."""
     files: dict[str, Path] = {}
     if config["mouthing_model"]:
-        from signmine.vision.mouthing import MouthingClassifier
-
         MouthingClassifier.load(files.setdefault("mouthing_model", Path(config["mouthing_model"])))
     if config["tracker"] == "forest":
-        from signmine.vision.forest.trees import Forest
-
         if config["signer"] != "hands":
             raise InputError("tracker: forest", "needs a signer with hands, so it can't go with signer: face")
         Forest.load(files.setdefault("forest_model", _needed(config, "forest", "tracker: forest")))
     if config["mouth"]["tracker"] == "dbn":
-        from signmine.vision.lips.model import LipModel
-
         LipModel.load(files.setdefault("lips_model", _needed(config, "lips", "mouth.tracker: dbn")))
     return files
 

@@ -1,8 +1,8 @@
 """`signmine train lips`: the lip tracker, from a user's contours or from the face mesh's."""
 
 from collections.abc import Iterable
+from itertools import batched
 from pathlib import Path
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -25,8 +25,6 @@ STRETCH = 3 * FPS  # frames: enough to tell who is signing
 MOST_STRETCHES, MOST_CONTOURS = 30, 3000  # more gain little, and each contour takes 50 kB
 RUN = 10  # contours that are kept or left together, so that they still show motion
 FEWEST_EXAMPLES = 20
-
-Step = TypeVar("Step")
 
 
 def train_lips(sources: list[Path], out: Path, tracker: Tracker) -> None:
@@ -53,7 +51,7 @@ def train_lips(sources: list[Path], out: Path, tracker: Tracker) -> None:
 
 def _annotated(sheets: list[Path], networks: Networks) -> list[Example]:
     annotations = [own for sheet in sheets for own in read_annotations(sheet)]
-    runs = [annotations[first : first + RUN] for first in range(0, len(annotations), RUN)]
+    runs = [list(run) for run in batched(annotations, RUN, strict=False)]
     chosen = [own for number in spread(len(runs), MOST_CONTOURS // RUN) for own in runs[number]]
     examples, last = [], None
     for picture, own in _bar(pictures_at(chosen), "Reading", len(chosen)):
@@ -83,5 +81,5 @@ def _meshed(videos: list[Path], tracker: Tracker, networks: Networks) -> list[Ex
     ]
 
 
-def _bar(steps: Iterable[Step], doing: str, total: int | None = None) -> Iterable[Step]:
+def _bar[Step](steps: Iterable[Step], doing: str, total: int | None = None) -> Iterable[Step]:
     return tqdm(steps, doing, total, disable=None, leave=False, bar_format="{l_bar}{bar}| {remaining} left")

@@ -8,7 +8,7 @@ import numpy as np
 from signmine.demo.signs import hand_points
 from signmine.signals import FINGERS, LEFT, RIGHT
 
-Colour = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 SKIN, SHIRT, HAIR = (222, 168, 135), (38, 52, 84), (62, 42, 30)
 LIPS, MOUTH, TEETH, EYE, IRIS = (182, 96, 92), (52, 16, 20), (238, 234, 226), (244, 242, 238), (70, 48, 34)
 SHOULDER = np.array([-0.45, 0.58])

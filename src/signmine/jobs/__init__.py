@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import yaml
 
@@ -21,9 +21,7 @@ from signmine.archive.roster import Roster, folder_of
 from signmine.errors import InputError
 from signmine.paths import Results
 from signmine.storing import write_text
-
-if TYPE_CHECKING:
-    from signmine.text.wordlist import WordList
+lazy from signmine.text.wordlist import WordList, read_word_list
 
 # Each step's module and version. Raise a version when the step's results change: Snakemake can't see into the code.
 STEPS = {
@@ -82,7 +80,7 @@ class Workspace:
         return {kind: folder_of(self.broadcasts) / file for kind, file in self.roster.entries[broadcast].files.items()}
 
     @contextmanager
-    def reading(self, broadcast: str, what: str = "recording") -> Iterator["Remarks"]:
+    def reading(self, broadcast: str, what: str = "recording") -> Iterator[Remarks]:
         """A fault in its recording or its subtitles is noted, so that it is set aside while the run goes on."""
         remarks, files = Remarks(), self.files(broadcast)
         try:
@@ -99,9 +97,7 @@ class Workspace:
                 remarks.fault = f"{path.name}: changed during the run"
                 write_text(self.results.retry_note(broadcast, what), "")
 
-    def word_list(self, language: str) -> "WordList | None":
-        from signmine.text.wordlist import read_word_list
-
+    def word_list(self, language: str) -> WordList | None:
         return read_word_list(_unchanged(self.words, self.roster.others["words"]), language) if self.words else None
 
     def trained(self) -> dict[str, Path]:

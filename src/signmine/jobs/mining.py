@@ -13,6 +13,7 @@ from signmine.mining.presets import PRESETS
 from signmine.mining.recordings import Recording, read_sample
 from signmine.mining.windows import Windows
 from signmine.storing import write_json
+lazy from signmine.text.plan import plan_newcomer
 
 OPEN_BROADCASTS = 4096  # a mapped file needs no descriptor, but a process may have only some 30,000 maps
 
@@ -53,8 +54,6 @@ def misvm(workspace: Workspace, batch: str, preset: str) -> None:
 
 
 def spot(workspace: Workspace, broadcast: str, preset: str, language: str, words: str, word_list: str | None) -> None:
-    from signmine.text.plan import plan_newcomer
-
     results, model, windows = workspace.results, _model(workspace, preset), _windows(workspace)
     cues = {broadcast: tables.read_frame(results.cues(broadcast), tables.CUES)}
     listed = workspace.word_list(language)

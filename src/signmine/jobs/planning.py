@@ -11,6 +11,11 @@ from signmine.archive.upkeep import clear_pieces
 from signmine.errors import InputError
 from signmine.jobs import Workspace
 from signmine.storing import digest, write_json
+lazy from signmine import tables
+lazy from signmine.lexicon.decisions import read_decisions
+lazy from signmine.lexicon.reviews import by_word, lessons
+lazy from signmine.mining.presets import PRESETS
+lazy from signmine.text.plan import other_words, plan_words, remarks
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +47,6 @@ def plan(
     word_list: str | None,
     reviews: str | None,
 ) -> None:
-    # `basis` runs whenever a broadcast arrives, and needs none of these.
-    from signmine import tables
-    from signmine.lexicon.decisions import read_decisions
-    from signmine.lexicon.reviews import by_word, lessons
-    from signmine.mining.presets import PRESETS
-    from signmine.text.plan import other_words, plan_words, remarks
-
     results, stems = workspace.results, PRESETS[preset].stems
     cues = tables.Shelf(workspace.basis.members, results.cues, tables.CUES, ["forms"])
     listed = workspace.word_list(language)

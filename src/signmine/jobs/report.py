@@ -20,13 +20,13 @@ from signmine.report.selection import choose_shown
 from signmine.report.timelines import Timeline, fill_in, outline
 from signmine.series import spread
 from signmine.storing import read_json, write_text
+lazy from signmine.report.clips import cut_clips, cut_still
+lazy from signmine.report.pages import Lookout, Pages
 
 LAG_POINTS = 300
 
 
 def clips(workspace: Workspace, share: str, shares: int, clips_per_word: int) -> None:
-    from signmine.report.clips import cut_clips, cut_still
-
     results, names = workspace.results, list(workspace.roster.entries)[int(share) :: shares]
     shown = choose_shown(*_reviewed(workspace), clips_per_word)
     rows_of, spans = shown.groupby("broadcast").indices, shown[["first", "stop"]].to_numpy()
@@ -47,8 +47,6 @@ def clips(workspace: Workspace, share: str, shares: int, clips_per_word: int) ->
 
 
 def pages(workspace: Workspace, clips_per_word: int) -> None:
-    from signmine.report.pages import Lookout, Pages
-
     results, (instances, words) = workspace.results, _reviewed(workspace)
     shown = choose_shown(instances, words, clips_per_word)
     timelines = _timelines(workspace, instances[instances["review"] != REJECTED], shown)

@@ -15,15 +15,17 @@ from signmine.vision.models import SHA256, WHEEL, fetch_models
 from signmine.vision.pieces import piece_frames
 from signmine.vision.quality import Sightings
 from signmine.vision.stints import bystanders, signer_boxes
-
-# Jobs are short, so each imports the slow modules that it alone needs.
+lazy from signmine.vision.holistic import run_holistic
+lazy from signmine.vision.holistic_setup import holistic_python
+lazy from signmine.vision.mouth_reader import MouthReader
+lazy from signmine.vision.picture import Picture, pictures_of, to_box
+lazy from signmine.vision.tracker import Patches, Tracker, read_poses
+lazy from signmine.vision.video import open_video
 
 
 def models(workspace: Workspace, tracker: str) -> None:
     fetch_models(workspace.models)
     if tracker == "holistic":
-        from signmine.vision.holistic import holistic_python
-
         holistic_python(workspace.holistic_python)
 
 
@@ -38,11 +40,6 @@ def holistic(
     bf16: bool,
     masks: object = None,
 ) -> None:
-    from signmine.vision.holistic import holistic_python, run_holistic
-    from signmine.vision.picture import Picture, pictures_of, to_box
-    from signmine.vision.tracker import Tracker
-    from signmine.vision.video import open_video
-
     path, (start, stop) = workspace.files(broadcast)["video"], piece_frames(int(piece), pieces)
     with workspace.reading(broadcast) as remarks, open_video(path) as opened:
         stored = stored_masks(workspace.results, broadcast, pieces) if masks else None
@@ -81,9 +78,6 @@ def track(
     lips_model: str | None = None,
     mouth_search: str = "",
 ) -> None:
-    from signmine.vision.mouth_reader import MouthReader
-    from signmine.vision.tracker import Patches, Tracker, read_poses
-
     results, files, (start, stop) = workspace.results, workspace.files(broadcast), piece_frames(int(piece), pieces)
     trained = workspace.trained()
     mouths = MouthReader(trained, mouth_search)
@@ -98,7 +92,8 @@ def track(
         stored = stored_masks(workspace.results, broadcast, pieces) if masks else None
         return follower.track(files["video"], start, stop, progress.tell, partial(warn, files["video"]), stored, locate)
 
-    joints, patches = Joints.unseen(0), Patches()
+    joints = Joints.unseen(0)
+    patches: Patches = {}
     with workspace.reading(broadcast) as remarks:
         if masks:
             notes = tables.read_notes(results.masks(broadcast, piece))

@@ -17,7 +17,7 @@ NEEDS = {ACCEPT: "at", REJECT: "at", CLEAR: "at", TRIM: "at to", MOVE: "at", NAM
 SAME_PLACE = 0.5  # share of the shorter of two stretches that lies in both
 LONGEST = 10  # seconds of one sign
 
-Place = tuple[str, float, float]  # broadcast, start and end
+type Place = tuple[str, float, float]  # broadcast, start and end
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from defusedxml.ElementTree import fromstring
 from signmine.errors import InputError
 from signmine.reading.text import read_bytes
 
-Span = tuple[float, float]  # seconds
+type Span = tuple[float, float]  # seconds
 
 
 @dataclass

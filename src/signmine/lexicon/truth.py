@@ -17,7 +17,7 @@ from signmine.wording import clock
 COLUMNS = ["word", "broadcast", "start", "end"]
 YES_OR_NO = {"": None, "1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
-Sign = tuple[str, str, float, float, bool | None]
+type Sign = tuple[str, str, float, float, bool | None]
 
 
 def read_truth(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from signmine.mining.windows import Windows
 
-WindowSource = Callable[[str], Windows]  # by the broadcast's name
+type WindowSource = Callable[[str], Windows]  # by the broadcast's name
 FRAME_BITS = 28
 
 

@@ -1,13 +1,12 @@
 """Describe each way in which a word is signed, by its instances and its classifier."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-if TYPE_CHECKING:
-    from signmine.mining.misvm import MISVM
+lazy from signmine.mining.misvm import MISVM
 
 
 class Classifier(NamedTuple):
@@ -25,7 +24,7 @@ class Classifier(NamedTuple):
 
 
 def describe_variants(
-    matches: pd.DataFrame, vectors: np.ndarray, svms: "Mapping[int, MISVM]"
+    matches: pd.DataFrame, vectors: np.ndarray, svms: Mapping[int, MISVM]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Rows of `tables.MATCHES` and most of `tables.CLASSIFIERS`, with variants numbered from 1, the commonest first."""
     old, confidence = matches["variant"].to_numpy(), matches["confidence"].to_numpy()

@@ -24,7 +24,7 @@ def open_media(path: Path, part: tuple[int, int] | None = None) -> Iterator[Inpu
     options = {"format_whitelist": FORMATS, "protocol_whitelist": "file,subfile"}
     try:
         url = f"subfile,,start,{part[0]},end,{part[1]},,:{url}" if part else url
-        with av.open(url, container_options=options, metadata_errors="ignore") as container:
+        with av.open(url, container_options=options) as container:
             yield container
     except av.FFmpegError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):  # of a clip that is being cut from it
@@ -37,7 +37,13 @@ def main_picture(path: Path, container: InputContainer) -> av.VideoStream:
     streams = [s for s in container.streams.video if s.codec_context and not s.disposition & Disposition.attached_pic]
     if not streams:
         raise InputError(path, "holds no video")
-    return max(streams, key=lambda stream: (stream.codec_context.name not in STILLS, stream.width * stream.height))
+    return max(streams, key=lambda stream: (stream.cctx.name not in STILLS, stream.cctx.width * stream.cctx.height))
+
+
+def read_tag(owner: InputContainer | av.stream.Stream, name: str) -> str:
+    """Empty if there is none. Bytes that are not UTF-8 are left out: PyAV gives surrogates, which can't be stored."""
+    tags = {key.lower(): text for key, text in owner.metadata.items()}  # Matroska's are in capitals
+    return tags.get(name, "").encode(errors="ignore").decode()
 
 
 def packets(container: InputContainer, stream: av.stream.Stream) -> Iterator[av.Packet]:

@@ -18,7 +18,7 @@ class Layout:
     def broadcast_page(self, broadcast: str) -> Path:
         return self.root / "broadcasts" / f"{file_name(broadcast)}.html"
 
-    def clips(self, broadcast: str, made_from: Any) -> "ClipFolder":
+    def clips(self, broadcast: str, made_from: Any) -> ClipFolder:
         """`made_from` stands for all that a clip depends on, so that what lies in the folder can be trusted."""
         return ClipFolder(self.root / "clips" / f"{file_name(broadcast)}-{digest(made_from)[:8]}")
 

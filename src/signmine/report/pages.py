@@ -21,7 +21,7 @@ from signmine.signals import FPS
 from signmine.storing import write_text
 from signmine.wording import clock, counted, some
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 @dataclass

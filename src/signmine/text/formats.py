@@ -8,10 +8,18 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
+lazy import pysubs2
+lazy import webvtt
+lazy from defusedxml import ElementTree, EntitiesForbidden
+lazy from ttconv.imsc.reader import to_model as read_ttml
+lazy from ttconv.scc.reader import to_model as read_scc
+lazy from ttconv.stl.datafile import DataFile
+
 from signmine.errors import InputError
 from signmine.reading.text import read_bytes, read_text
 from signmine.text.captions import Caption, Captions, timecode_seconds
 from signmine.wording import clock_seconds
+lazy from signmine.text.paragraphs import captions_of
 
 WORD_TIME = re.compile(r"<((?:\d+:)?\d\d:\d\d\.\d{3})>")
 TAG = re.compile(r"<rt>.*?</rt>|</?[a-zA-Z][^<>]*>")
@@ -42,8 +50,6 @@ def marked_up(start: float, end: float, text: str) -> Caption:
 
 
 def _webvtt(path: Path, language: str) -> Captions:
-    import webvtt
-
     # After a stray blank line, the rest of a cue would be dropped. So a block that is no cue joins the one before.
     header, *blocks = re.split(r"\n{2,}", re.sub(r"(?m)^[ \t]+$", "", read_text(path, language)).strip())
     for block in blocks:
@@ -51,10 +57,12 @@ def _webvtt(path: Path, language: str) -> Captions:
             header += f"\n\n{block}"
         elif not (block.isdecimal() or block.startswith("WEBVTT")):  # joined segments each bring a header
             header += f"\n{block}"
-    parsed = webvtt.from_string(header).captions
-    times = [(own.start_time.in_milliseconds() / 1000, own.end_time.in_milliseconds() / 1000) for own in parsed]
-    captions = [marked_up(*span, own.raw_text) for span, own in zip(times, parsed, strict=True)]
-    return Captions(captions, unreadable=_timing_lines(header) - len(captions))
+    parsed = webvtt.from_string(header)
+    captions = [
+        marked_up(cue.start_in_milliseconds / 1000, cue.end_in_milliseconds / 1000, cue.raw_text)
+        for cue in parsed.captions
+    ]
+    return Captions(captions, unreadable=sum(_timing_lines("\n".join(issue.lines)) for issue in parsed.parse_issues))
 
 
 def _srt(path: Path, language: str) -> Captions:
@@ -68,8 +76,6 @@ def _ass(path: Path, language: str) -> Captions:
 
 
 def _substation(text: str, format_: str | None) -> list[Caption]:
-    import pysubs2
-
     events = pysubs2.SSAFile.from_string(text, format_=format_).get_text_events()
     return [Caption(event.start / 1000, event.end / 1000, html.unescape(event.plaintext)) for event in events]
 
@@ -79,9 +85,6 @@ def _timing_lines(text: str) -> int:
 
 
 def _ttml(path: Path, language: str) -> Captions:
-    from defusedxml import ElementTree, EntitiesForbidden
-    from ttconv.imsc.reader import to_model
-
     try:
         tree = ElementTree.parse(io.BytesIO(read_bytes(path).lstrip()))
     except EntitiesForbidden as error:
@@ -90,15 +93,13 @@ def _ttml(path: Path, language: str) -> Captions:
         element.attrib |= {
             key: element.get(key).replace(",", ".") for key in ("begin", "end", "dur") if element.get(key)
         }
-    if (document := to_model(tree)) is None:
+    if (document := read_ttml(tree)) is None:
         raise InputError(path, "is XML, but not TTML or EBU-TT subtitles")
     start = tree.findtext(".//{*}documentStartOfProgramme", "")
     return Captions(_on_screen(document), timecode_seconds(start.strip()))
 
 
 def _stl(path: Path, language: str) -> Captions:
-    from ttconv.stl.datafile import DataFile
-
     content = read_bytes(path)
     if content[3:6] != b"STL":
         raise InputError(path, "is not an EBU STL file. Spruce's text format of that name is not read.")
@@ -111,10 +112,8 @@ def _stl(path: Path, language: str) -> Captions:
 
 
 def _scc(path: Path, language: str) -> Captions:
-    from ttconv.scc.reader import to_model
-
     text = read_text(path)
-    captions = _on_screen(to_model(text))
+    captions = _on_screen(read_scc(text))
     for before, caption in reversed(list(pairwise(captions))):  # a line stays up while others are painted over
         if caption.start <= before.end:
             caption.text = "\n".join(own for own in caption.text.split("\n") if own not in before.text.split("\n"))
@@ -122,8 +121,6 @@ def _scc(path: Path, language: str) -> Captions:
 
 
 def _on_screen(document: object) -> list[Caption]:
-    from signmine.text.paragraphs import captions_of  # imports ttconv
-
     return sorted(captions_of(document), key=lambda caption: caption.start)
 
 

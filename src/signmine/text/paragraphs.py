@@ -12,7 +12,7 @@ from signmine.text.captions import Caption
 
 OPEN_END = 3.0  # seconds for which a caption is taken to show if nothing ever ends it
 
-Piece = tuple[float, float, str, Any]  # start, end, text and colour
+type Piece = tuple[float, float, str, Any]  # start, end, text and colour
 
 
 def captions_of(document: Any) -> list[Caption]:

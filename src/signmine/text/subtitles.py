@@ -18,6 +18,7 @@ from signmine.text.rolling import tidy, unroll
 from signmine.text.speech import spoken
 from signmine.text.words import split_forms
 from signmine.wording import clock, counted
+lazy from signmine.text.tracks import parse_track
 
 METADATA_CUES = 5  # that may stand before a programme's start
 LATEST_FIRST_CUE = 240  # seconds after a whole hour, up to which that is surely the programme's start
@@ -39,8 +40,6 @@ def read_cues(
     The video lasts `seconds`, and its first frame has this `timecode` and lies at `origin` on its file's clock.
     """
     if path.suffix.lower() in VIDEOS:
-        from signmine.text.tracks import parse_track  # imports FFmpeg
-
         parsed, start, guessed = parse_track(path, language, origin), 0.0, False
     else:
         parsed = parse_file(path, language)
@@ -79,10 +78,10 @@ def _programme_start(parsed: Captions, seconds: float, timecode: str | None) -> 
     starts = np.sort([caption.start for caption in parsed.captions if caption.text.strip()])
 
     def opens(start: float) -> bool:
-        return (starts < start).sum() <= min(max(METADATA_CUES, 0.05 * len(starts)), len(starts) / 2)
+        return int((starts < start).sum()) <= min(max(METADATA_CUES, 0.05 * len(starts)), len(starts) / 2)
 
     def holds(start: float, share: float) -> bool:
-        return ((starts >= start) & (starts <= start + seconds + SLACK)).sum() >= share * len(starts)
+        return int(((starts >= start) & (starts <= start + seconds + SLACK)).sum()) >= share * len(starts)
 
     stated = (timecode and timecode_seconds(timecode), parsed.programme_start)
     for start in (own * parsed.hour / 3600 for own in stated if own):

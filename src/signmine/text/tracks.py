@@ -10,7 +10,7 @@ from av.subtitles.subtitle import AssSubtitle
 from pysubs2 import SSAEvent
 
 from signmine.errors import InputError
-from signmine.reading.media import open_media, packets
+from signmine.reading.media import open_media, packets, read_tag
 from signmine.text.captions import Caption, Captions
 from signmine.text.languages import language_code
 
@@ -44,7 +44,7 @@ def _choose(path: Path, container: InputContainer, language: str) -> SubtitleStr
     streams, stem = list(container.streams.subtitles), path.stem
     if not streams:
         raise InputError(path, f"has no subtitles. Put {stem}.vtt or {stem}.srt beside it.")
-    codes = {stream: language_code((stream.language or "und").split(",")[0]) for stream in streams}
+    codes = {stream: language_code((read_tag(stream, "language") or "und").split(",")[0]) for stream in streams}
     fitting = [stream for stream in streams if codes[stream] in (language, "und")]
     if not fitting:
         raise InputError(path, f"has no subtitles in {language}, only in {', '.join(codes.values())}. Set --language.")

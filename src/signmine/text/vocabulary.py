@@ -9,8 +9,8 @@ import pandas as pd
 from signmine.text.languages import stop_words
 from signmine.text.words import reducer, split_forms
 
-Vocabulary = dict[str, list[str]]  # each word with its forms; a phrase's form is its parts joined by spaces
-Sentences = Iterable[Sequence[str]]  # the forms of each cue
+type Vocabulary = dict[str, list[str]]  # each word with its forms; a phrase's form is its parts joined by spaces
+type Sentences = Iterable[Sequence[str]]  # the forms of each cue
 
 
 def count_words(sentences: Sentences, language: str, stems: bool) -> dict[str, Counter[str]]:

@@ -10,7 +10,7 @@ from signmine.reading.sheets import read_rows
 from signmine.reading.text import read_text
 from signmine.text.words import split_forms
 
-WordList = dict[str, list[str]]  # each word as the user spelled it, with the others of its group
+type WordList = dict[str, list[str]]  # each word as the user spelled it, with the others of its group
 SEPARATOR = regex.compile(r"[,;\t]")
 COMMENT = regex.compile(r"\s#.*")
 

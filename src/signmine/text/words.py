@@ -5,6 +5,9 @@ from collections.abc import Callable
 from functools import cache
 
 import regex
+lazy import simplemma
+lazy from nltk.stem.snowball import SnowballStemmer
+lazy from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from signmine.errors import InputError
 
@@ -25,7 +28,7 @@ ELIDED = {  # function words that lean on the next word, as in l'eau
 # What follows an apostrophe and is no part of the word, as in dog's and Ankara'da.
 ENDINGS = {"en": regex.compile("'s$"), "nl": regex.compile("'s$"), "tr": regex.compile("'.*")}
 
-Reducer = Callable[[str], str]
+type Reducer = Callable[[str], str]
 
 
 def split_forms(text: str, language: str = "en") -> list[str]:
@@ -44,11 +47,7 @@ def reducer(language: str, stems: bool) -> Reducer:
     return cache(lambda form: reduce(ENDINGS[language].sub("", form) if language in ENDINGS else form).lower())
 
 
-# Both libraries are slow to import, and a run needs only one of them.
 def _lemmatiser(language: str) -> Reducer | None:
-    import simplemma
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
     def lemmatise(form: str) -> str:
         lemma = simplemma.lemmatize(form, language)
         # Without their capital, German nouns such as Haus and Schule pass for forms of hausen and schulen.
@@ -60,6 +59,4 @@ def _lemmatiser(language: str) -> Reducer | None:
 
 
 def _stemmer(language: str) -> Reducer | None:
-    from nltk.stem.snowball import SnowballStemmer
-
     return SnowballStemmer(SNOWBALL[language]).stem if language in SNOWBALL else None

@@ -17,6 +17,12 @@ SEEK_MARGINS = (0, 2, 20, 200, inf)  # seconds; some containers land after the t
 MOST_PIXELS = 4096 * 2304
 
 
+def time_of(frame: av.VideoFrame) -> float:
+    """Of a frame from a `Decoder`, which leaves out those that have none."""
+    assert frame.time is not None
+    return frame.time
+
+
 class Decoder:
     """Times are seconds on the file's own clock."""
 
@@ -28,12 +34,13 @@ class Decoder:
         self._rest: Iterator[av.VideoFrame] | None = deinterlaced(self._decode())
         if (first := next(self._rest, None)) is None:
             raise InputError(path, "holds no video frames with a time")
-        self.first, self._first_aspect = first, self._codec.sample_aspect_ratio
+        self.first, self.first_time = first, time_of(first)
+        self._first_aspect = self._codec.sample_aspect_ratio
 
     def start(self) -> float:
         """The time of the first packet, which may need earlier ones to be decoded."""
         start, unit = self._stream.start_time, self._stream.time_base
-        return float(start * unit) if start is not None and unit else self.first.time
+        return float(start * unit) if start is not None and unit else self.first_time
 
     def aspect(self) -> float:
         """Of the latest frames' pixels. The container's word goes before the codec's, until the codec's changes."""
@@ -46,27 +53,27 @@ class Decoder:
         if self._stream.duration and self._stream.time_base:
             return float(self._stream.duration * self._stream.time_base)
         if self._container.duration:  # Matroska counts it from zero
-            from_zero = self.first.time if "matroska" in self._container.format.name else 0
+            from_zero = self.first_time if "matroska" in self._container.format.name else 0
             return self._container.duration / av.time_base - from_zero
         with open_media(self._path) as copy:
             timed = (p for p in packets(copy, main_picture(self._path, copy)) if p.pts is not None)
-            return max((float((p.pts or 0) * p.time_base) for p in timed), default=0) - self.first.time
+            return max((float((p.pts or 0) * p.time_base) for p in timed), default=0) - self.first_time
 
     def frames(self, time: float) -> Iterator[av.VideoFrame]:
         """From the frame that is on screen at this time, or one before it."""
         rest, self._rest = self._rest, None
-        if rest and time <= self.first.time + 1:
+        if rest and time <= self.first_time + 1:
             return chain([self.first], rest)
         frames: Iterator[av.VideoFrame] = iter(())
         # In an MPG file few frames carry a time, and the guesses for the rest are wrong just after a seek.
         for margin in SEEK_MARGINS[self._container.format.name == "mpeg" :]:
             with suppress(av.FFmpegError):  # a file without an index may refuse a time that it hasn't seen
-                target = max(time - margin, self.first.time - 10)
+                target = max(time - margin, self.first_time - 10)
                 self._container.seek(int(target / (self._stream.time_base or 1)), stream=self._stream)
                 frames = deinterlaced(self._decode(from_key_frame=True))
                 if (first := next(frames, None)) is not None:
                     frames = chain([first], frames)
-                    if first.time <= max(time, self.first.time) + 1e-3:
+                    if time_of(first) <= max(time, self.first_time) + 1e-3:
                         break
         return frames
 

@@ -76,5 +76,5 @@ def _through(graph: Graph, frame: av.VideoFrame | None) -> Iterator[av.VideoFram
     while True:
         try:
             yield graph.vpull()
-        except (av.BlockingIOError, av.EOFError):
+        except av.BlockingIOError, av.EOFError:
             return

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from signmine.signals import Body
 from signmine.vision.landmarks import HAND_NAMES, MESH_INDEX
 
-Points = list[tuple[str, str | int] | None]  # a component, and a name or number in it
+type Points = list[tuple[str, str | int] | None]  # a component, and a name or number in it
 
 
 @dataclass(frozen=True)

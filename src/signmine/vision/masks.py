@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import cv2
 import numpy as np
 
-Mask = np.ndarray | None
-Masks = Callable[[int, int | None], Iterator[Mask]]  # between two frames
+type Mask = np.ndarray | None
+type Masks = Callable[[int, int | None], Iterator[Mask]]  # between two frames
 GREY = 128
 
 

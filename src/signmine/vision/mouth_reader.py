@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,9 +9,8 @@ from signmine.signals import SIFT_SIZE, Joints, Lips, Mouth, missing
 from signmine.vision.mouth import lip_gap, locate_by_mesh, sift
 from signmine.vision.mouthing import MouthingClassifier, score_gaps, score_mouthing, score_patches
 from signmine.vision.tracker import Locator, Patches
-
-if TYPE_CHECKING:
-    from signmine.vision.lips.following import LipTracker
+lazy from signmine.vision.lips.following import LipTracker
+lazy from signmine.vision.lips.model import LipModel
 
 
 class MouthReader:
@@ -22,9 +20,7 @@ class MouthReader:
         self._classifier = MouthingClassifier.load(classifier) if classifier else None
         self._lips: LipTracker | None = None
         if lips:
-            from signmine.vision.lips import following, model
-
-            self._lips = following.LipTracker(model.LipModel.load(lips), search)
+            self._lips = LipTracker(LipModel.load(lips), search)
         self.locate: Locator = self._lips or locate_by_mesh
 
     def describe(self, joints: Joints, patches: Patches) -> Mouth:

@@ -11,6 +11,8 @@ from typing import Self
 
 import numpy as np
 from scipy.special import expit
+lazy from sklearn.kernel_approximation import AdditiveChi2Sampler
+lazy from sklearn.svm import LinearSVC
 
 from signmine.errors import InputError
 from signmine.reading.text import read_text
@@ -41,8 +43,6 @@ class MouthingClassifier:
 
     @classmethod
     def fit(cls, patches: np.ndarray, is_open: np.ndarray) -> Self:
-        from sklearn.svm import LinearSVC  # takes a second to import, and poses and short clips never need it
-
         svm = LinearSVC(C=SVM_C, class_weight="balanced", random_state=0).fit(_features(patches), is_open)
         return cls(svm.coef_[0].astype(np.float32), float(svm.intercept_[0]))
 
@@ -62,7 +62,7 @@ class MouthingClassifier:
             saved = json.loads(read_text(path))
             if saved["format"] == FORMAT:
                 return cls(np.array(saved["weights"], np.float32), float(saved["intercept"]))
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             pass
         raise InputError(path, f"is not a classifier from `signmine train mouthing` (format {FORMAT})")
 
@@ -92,8 +92,6 @@ def score_mouthing(openness: np.ndarray, sift: np.ndarray) -> np.ndarray:
 
 
 def _features(patches: np.ndarray) -> np.ndarray:
-    from sklearn.kernel_approximation import AdditiveChi2Sampler
-
     return AdditiveChi2Sampler().fit_transform(lbp(patches))
 
 

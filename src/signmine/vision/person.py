@@ -38,7 +38,7 @@ WRONG_ARM = 0.15  # shoulder widths by which a hand must be nearer the other arm
 HEAD_REACH = 1.5  # face regions; a head further than this from where it was belongs to someone else
 HEAD_JUMP = 0.2  # face regions between key frames; more is a cut, across which nothing is interpolated
 
-Hands = list[np.ndarray | None]
+type Hands = list[np.ndarray | None]
 
 
 class PersonTracker:

@@ -49,7 +49,7 @@ class Picture:
     def grey(self) -> np.ndarray:
         if self._frame.format.name in PLANAR:  # the first plane is the grey picture already
             plane = self._frame.planes[0]
-            rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)  # type: ignore[call-overload]
+            rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
             return rows[: plane.height, : plane.width]
         return _TO_GREY.reformat(self._frame, format="gray", threads=1).to_ndarray()
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from signmine.signals import FPS
+lazy from signmine.vision.posefile import PoseFile
+lazy from signmine.vision.video import open_video
 
 PIECE_SECONDS = 300  # bounds a job's memory and what a killed job loses; shorter pieces compile the networks more often
 
@@ -29,15 +31,11 @@ def measure(video: Path | None, pose: Path | None) -> Extent:
     """This opens both files, and so finds those that can't be opened before any work is spent."""
     extent = Extent()
     if video:
-        from signmine.vision.video import open_video  # slow to import, and most jobs never measure
-
         with open_video(video) as opened:
             extent = Extent(
                 opened.seconds(), opened.origin, opened.timecode, (opened.width, opened.height), opened.jumps()
             )
     if pose:
-        from signmine.vision.posefile import PoseFile
-
         poses = PoseFile(pose)
         extent.seconds, extent.size = poses.seconds(), extent.size if video else (poses.width, poses.height)
     return extent

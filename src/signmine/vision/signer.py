@@ -7,7 +7,7 @@ and the signer's record wins the place back as soon as the signing goes on.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 
@@ -27,7 +27,7 @@ ESTABLISHED = 5  # blocks with movement, after which a place's record is trusted
 MARGIN = 1.1  # by which another record must be better to take over from someone who is moving
 MOST_PEOPLE = 6  # tried out on one block; bounds the cost of a crowd
 
-Block = list[Picture]
+type Block = list[Picture]
 
 
 @dataclass
@@ -129,6 +129,4 @@ def _handed_over(old: Joints, new: Joints, new_is_better: bool) -> Joints:
 
 
 def blocks(pictures: Iterable[Picture]) -> Iterator[Block]:
-    pictures = iter(pictures)
-    while block := list(islice(pictures, BLOCK)):
-        yield block
+    return map(list, batched(pictures, BLOCK, strict=False))

@@ -14,12 +14,16 @@ from signmine.vision.picture import Picture, pictures_of, to_box
 from signmine.vision.posefile import PoseFile
 from signmine.vision.regions import Region
 from signmine.vision.video import open_video
+lazy from signmine.vision.forest.following import follow_with_forest
+lazy from signmine.vision.forest.trees import Forest
+lazy from signmine.vision.networks import Networks
+lazy from signmine.vision.signer import follow_face, follow_signer
 
 cv2.setNumThreads(1)  # a piece is a job for one core
 
-Patches = dict[int, np.ndarray]  # mouth patches, by frame of the piece
+type Patches = dict[int, np.ndarray]  # mouth patches, by frame of the piece
 # Says where the mouth patch lies, if anywhere. It is given each frame that has a face, in order, with that face.
-Locator = Callable[[int, Picture, np.ndarray], Region | None]
+type Locator = Callable[[int, Picture, np.ndarray], Region | None]
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,6 @@ class Tracker:
         locate: Locator = locate_by_mesh,
     ) -> tuple[Joints, Patches]:
         """Frames `start` up to `stop` or the end. `progress` is told the frames done and in all, `warn` any damage."""
-        # Imported here so that pose files are read without loading OpenVINO.
-        from signmine.vision.networks import Networks
-        from signmine.vision.signer import follow_face, follow_signer
-
         follow = {"hands": follow_signer, "face": follow_face}[self.signer]
         parts, done = [Joints.unseen(0)], 0
         patches: Patches = {}
@@ -59,9 +59,6 @@ class Tracker:
                 return pictures_of(video, box, masks, first, end or stop)
 
             if self.forest_model:
-                from signmine.vision.forest.following import follow_with_forest
-                from signmine.vision.forest.trees import Forest
-
                 followed = follow_with_forest(pictures, start, start + total, networks, Forest.load(self.forest_model))
             else:
                 followed = follow(pictures(start, stop), networks)

@@ -12,9 +12,9 @@ import numpy as np
 from av.container import InputContainer
 
 from signmine.errors import InputError
-from signmine.reading.media import check_length, open_media
+from signmine.reading.media import check_length, open_media, read_tag
 from signmine.signals import FPS
-from signmine.vision.decoder import Decoder
+from signmine.vision.decoder import Decoder, time_of
 from signmine.vision.display import Display
 from signmine.vision.splices import SPLICEABLE, find_stretches
 from signmine.wording import clock
@@ -23,7 +23,7 @@ SEEK_GAP = 10 * FPS  # frames; over a shorter gap, decoding on is cheaper than s
 LONGEST_HOLD = 1.0  # seconds for which a picture stays up beyond its own length; after that there is none
 BT_601, LIMITED_RANGE = 6, 1  # FFmpeg's codes for what OpenCV's conversion gives
 
-Timed = tuple[float, av.VideoFrame, float]  # the time on our clock, the frame, and its pixels' aspect
+type Timed = tuple[float, av.VideoFrame, float]  # the time on our clock, the frame, and its pixels' aspect
 
 
 class Video:
@@ -33,9 +33,9 @@ class Video:
         self._path, self._whole = path, Decoder(path, container)
         self._display = Display(self._whole.first, self._whole.aspect())
         self.width, self.height = self._display.width, self._display.height
-        self.origin = self._whole.first.time  # on the file's clock
-        self.comment = container.metadata.get("comment", "")
-        tags = (own.metadata.get("timecode") for own in (container, *container.streams))
+        self.origin = self._whole.first_time  # on the file's clock
+        self.comment = read_tag(container, "comment")
+        tags = (read_tag(own, "timecode") for own in (container, *container.streams))
         self.timecode = next(filter(None, tags), None)
         self._stretches = find_stretches(path) if container.format.name in SPLICEABLE else []
         if self._stretches and not self._stretches[0].part[0]:
@@ -73,7 +73,7 @@ class Video:
     def _timed(self, seconds: float) -> Iterator[Timed]:
         if len(self._stretches) < 2:
             for frame in self._whole.frames(self.origin + seconds):
-                yield frame.time - self.origin, frame, self._whole.aspect()
+                yield time_of(frame) - self.origin, frame, self._whole.aspect()
             return
         for stretch, start, end in zip(self._stretches, self._starts, self._starts[1:], strict=False):
             if seconds < end:
@@ -81,7 +81,7 @@ class Video:
                     decoder = Decoder(self._path, files.enter_context(open_media(self._path, stretch.part)))
                     shift = start + stretch.lead - decoder.start()
                     for frame in decoder.frames(seconds - shift):
-                        yield frame.time + shift, frame, decoder.aspect()
+                        yield time_of(frame) + shift, frame, decoder.aspect()
 
     def _resample(self, tick: int) -> Iterator[tuple[av.VideoFrame, float]]:
         """Give each tick the last frame that starts less than half a tick after it."""
@@ -132,7 +132,7 @@ def write_video(
         stream.codec_context.colorspace, stream.codec_context.color_range = BT_601, LIMITED_RANGE
         for number, picture in enumerate(pictures):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             planes: np.ndarray = cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420)  # far faster than by FFmpeg
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())

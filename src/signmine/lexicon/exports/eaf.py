@@ -19,7 +19,7 @@ ATTRIBUTES = ["confidence", "variant", "gloss", "review"]  # tiers below that of
 NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 MEDIA_TYPES = {".mp4": "video/mp4", ".m4v": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg"}
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 def write(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str]) -> None:

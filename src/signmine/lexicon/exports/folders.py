@@ -15,7 +15,7 @@ from signmine.vision.video import open_video, write_video
 
 DRAWN_SIDE = 512  # pixels; a filmed clip keeps those of its source
 
-Writer = Callable[[Outbox, Source, list[str]], None]  # is given a file's name for each instance
+type Writer = Callable[[Outbox, Source, list[str]], None]  # is given a file's name for each instance
 
 
 def write_clips(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str]) -> None:

@@ -20,7 +20,7 @@ REJECTED_WEIGHT = 10  # in windows of the background
 SHARED = 0.4  # of the shorter, from which on a window and a reviewed instance show the same sign
 DOUBT_LEFT = 0.3  # by each anchor, of the doubt that the word has a sign
 
-Stretch = tuple[str, np.ndarray, np.ndarray]  # a broadcast, rows of its windows, and their priors
+type Stretch = tuple[str, np.ndarray, np.ndarray]  # a broadcast, rows of its windows, and their priors
 
 
 @dataclass

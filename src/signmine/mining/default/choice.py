@@ -8,6 +8,7 @@ from signmine.mining.default.likelihood import Background
 from signmine.mining.variants import Classifier, describe_variants
 from signmine.mining.whitening import unit
 from signmine.series import spread
+lazy from signmine.mining.misvm import MISVM
 
 SAME_SIGN = 0.4  # overlap over union, from which on two windows share the probability of one instance
 KEPT = (0.2, 0.35)  # the limits of the probability from which on an instance is reported
@@ -23,8 +24,6 @@ SVM_SAY = 0.1  # of a margin, against the expected overlap with the true sign, i
 
 def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Rows of `tables.MATCHES` and of `tables.CLASSIFIERS`. `bags` has a window for each candidate."""
-    from signmine.mining.misvm import MISVM  # scikit-learn takes a second to import, and only this step needs it
-
     posterior, (mass, overlap, confidence) = candidates["score"].to_numpy(), _weigh(candidates, bags)
     least = _least_mass(mass[best_of_each(mass, bags.index)].clip(max=1), posterior.sum())
     kept = (mass >= least) & (confidence >= LEAST_CONFIDENCE)
@@ -102,7 +101,7 @@ def _variants(variants: np.ndarray, weights: np.ndarray, vectors: np.ndarray) ->
     prototypes = unit((weights * (variants == np.arange(len(counts))[:, None])) @ vectors)
     numbers = np.zeros(len(counts), int)
     kept: list[int] = []
-    for variant in np.argsort(-counts, kind="stable"):
+    for variant in np.argsort(-counts, kind="stable").tolist():
         likeness = prototypes[kept] @ prototypes[variant]
         if kept and (counts[variant] < 1 or likeness.max() > SAME_VARIANT):
             numbers[variant] = kept[likeness.argmax()]

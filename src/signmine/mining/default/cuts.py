@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.special import expit
+lazy from sklearn.linear_model import LogisticRegression
 
 from signmine.mining.default.frames import Frames
 from signmine.mining.whitening import unit
@@ -42,8 +43,6 @@ class Cutter:
 
     @classmethod
     def fit(cls, sample: list[Frames]) -> Self:
-        from sklearn.linear_model import LogisticRegression  # slow to import, and only `learn` needs it
-
         active = np.concatenate([seen(frames.hands) for frames in sample])
         posture = np.concatenate([frames.posture for frames in sample])
         posture -= posture[active].sum(0) / max(int(active.sum()), 1)
@@ -54,7 +53,7 @@ class Cutter:
         if not active.any():
             return model
         mean, scale = changes[active].mean(0), changes[active].std(0) + 1e-3
-        classifier = LogisticRegression(C=0.01, tol=1e-3, warm_start=True)
+        classifier = LogisticRegression(alpha=100, tol=1e-3, warm_start=True)
         scores = changes_over(posture, [spacing])[:, 0]
         scores -= np.median(scores[_peaks(scores, spacing) & maximum_filter1d(active, 3)])
         for _ in range(RELABELLINGS):

@@ -33,7 +33,7 @@ INDEX_KNUCKLE, LITTLE_KNUCKLE = FINGERS[1, 1], FINGERS[4, 1]
 TIP_PAIRS = np.array(list(combinations(FINGERS[:, -1], 2)))
 CONTACTS = [0, FINGERS[2, 1], *FINGERS[[0, 1, 2, 4], -1]]  # wrist, palm and four fingertips
 
-Parts = dict[str, np.ndarray]  # each is (frames, features)
+type Parts = dict[str, np.ndarray]  # each is (frames, features)
 
 
 def describe_hands(joints: Joints) -> tuple[Parts, Parts, Parts, np.ndarray]:

@@ -21,7 +21,7 @@ class Background:
     positions: np.ndarray
     vectors: np.ndarray
 
-    def extended(self, positions: np.ndarray, vectors: np.ndarray) -> "Background":
+    def extended(self, positions: np.ndarray, vectors: np.ndarray) -> Background:
         if not len(positions):
             return self
         return Background(np.append(self.positions, positions), np.vstack([self.vectors, vectors]))

@@ -17,6 +17,7 @@ from signmine.mining.whitening import Whitening, unit
 from signmine.mining.windows import Windows
 from signmine.series import spread
 from signmine.signals import FPS
+lazy from signmine.mining.misvm import MISVM
 
 SHORTLIST = 0.2
 WHITENING_WINDOWS = 20_000
@@ -76,8 +77,6 @@ class Paper:
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        from signmine.mining.misvm import MISVM  # scikit-learn takes a second to import, and only this step needs it
-
         positives, negatives = Bags.of_candidates(candidates, windows), Bags.between(bags[~bags["positive"]], windows)
         once = np.unique(negatives.positions, return_index=True)[1]
         scores = candidates["score"].to_numpy()

@@ -27,7 +27,7 @@ def find_signer(differences: np.ndarray, usual: np.ndarray | None = None) -> np.
     clear = cv2.morphologyEx((differences > CLEAR).astype(np.uint8), cv2.MORPH_OPEN, _THREE)
     reach = max(len(clear) // 30, 1)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(clear, np.ones((reach, reach), np.uint8)))
-    areas = np.bincount(labels[clear > 0], minlength=len(boxes))
+    areas = np.bincount(labels[clear > 0].astype(int), minlength=len(boxes))
     tall = areas * (boxes[:, cv2.CC_STAT_HEIGHT] >= LEAST_HEIGHT * len(clear))
     kept = np.zeros(len(boxes), bool) if usual is None else np.bincount(labels[usual], minlength=len(boxes)) > 0
     kept[tall.argmax()] = True

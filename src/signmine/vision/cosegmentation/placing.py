@@ -11,7 +11,7 @@ DISTINCT = 0.75  # a match's distance over that of the next best
 TONE_FITS, TONE_PIXELS = 4, 20_000
 FLAGS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
-Pair = tuple[np.ndarray, np.ndarray]  # RGB pictures of one moment: the signed video's and the clean copy's
+type Pair = tuple[np.ndarray, np.ndarray]  # RGB pictures of one moment: the signed video's and the clean copy's
 
 
 @dataclass

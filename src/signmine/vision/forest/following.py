@@ -25,7 +25,7 @@ LEAST_VOTES = 0.04
 MEMORY, STRIDE = 4.0, 0.3 * UNIT  # how much a place near the last one is favoured, and what counts as near
 FACE_SIZE = 0.75  # of its region, in shoulder widths
 
-Pictures = Callable[[int, int | None], Iterable[Picture]]  # between two frames
+type Pictures = Callable[[int, int | None], Iterable[Picture]]  # between two frames
 
 
 def follow_with_forest(

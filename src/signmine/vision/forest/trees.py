@@ -6,6 +6,7 @@ from typing import Self
 
 import cv2
 import numpy as np
+lazy from sklearn.ensemble import ExtraTreesClassifier
 
 from signmine.arrays import load_fields, save_fields
 from signmine.vision.forest.stage import BACKGROUND, SIDE, SKIN, TORSO, UNIT
@@ -65,8 +66,6 @@ class Forest:
     @classmethod
     def fit(cls, values: np.ndarray, parts: np.ndarray, tests: np.ndarray) -> Self:
         """From each pixel's value in each of the tests, and its part."""
-        from sklearn.ensemble import ExtraTreesClassifier  # slow to import, and only training needs it
-
         model = ExtraTreesClassifier(
             TREES, max_depth=DEPTH, min_samples_leaf=LEAF, max_features=40, n_jobs=-1, random_state=0
         )

@@ -19,7 +19,7 @@ from signmine.vision.video import open_video
 FEWEST_POINTS = 6
 LEAST_CONVEX = 0.75  # share of its hull that an outline fills; less, and its points are out of order
 
-Shot = tuple[Path, float | None]  # a file, and a time in it in frames
+type Shot = tuple[Path, float | None]  # a file, and a time in it in frames
 
 
 @dataclass

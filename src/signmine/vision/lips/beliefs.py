@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+lazy from sklearn.neural_network import BernoulliRBM, MLPClassifier, MLPRegressor
 
 RBM_EPOCHS, RBM_RATE = 2, 0.003
 TUNING_RATE, BATCH = 0.008, 128
@@ -43,8 +44,6 @@ class DeepBeliefNetwork:
         return self
 
     def _pretrain(self, values: np.ndarray, targets: np.ndarray) -> None:
-        from sklearn.neural_network import BernoulliRBM, MLPClassifier, MLPRegressor  # tracking needs none of them
-
         seed = np.random.RandomState(self.random_state)  # a number would shuffle every round alike
         self._tuned = (MLPClassifier if self.classes else MLPRegressor)(
             hidden_layer_sizes=self.hidden,

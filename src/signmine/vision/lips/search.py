@@ -8,9 +8,9 @@ from itertools import combinations, product
 
 import numpy as np
 
-Score = Callable[[np.ndarray], np.ndarray]
-Scored = tuple[np.ndarray, np.ndarray]
-Search = Callable[[Score, np.ndarray, np.ndarray], Scored]
+type Score = Callable[[np.ndarray], np.ndarray]
+type Scored = tuple[np.ndarray, np.ndarray]
+type Search = Callable[[Score, np.ndarray, np.ndarray], Scored]
 
 # Steps are in margins. The coarser scale leaves a box up to one margin out.
 GRID = 2 / 3 * np.array(list(product((-1, 0, 1), repeat=5)))
