@@ -14,7 +14,7 @@ from signmine.lexicon.entries import build_lexicon, mined_instances
 from signmine.lexicon.evaluation import claim_signs, compare
 from signmine.lexicon.reviews import by_word, lessons
 from signmine.mining import steps
-from signmine.mining.default import frames, method
+from signmine.mining.default import describing, method
 from signmine.mining.default.method import Default
 from signmine.mining.method import load_model, save_model
 from signmine.mining.recordings import SAMPLE_FRAMES, Recording, choose_sample
@@ -106,9 +106,10 @@ def test_frequent_and_rare_words_are_mined(lexicon, corpus, word):
 
 @pytest.mark.parametrize("word", LENGTHS)
 def test_short_and_long_signs_get_their_own_length(lexicon, corpus, word):
+    """A window may keep the three frames of the way to its sign."""
     own = lexicon[0].query("word == @word")
     assert (claim_signs(own, corpus[1]) >= 0).mean() > 0.8
-    assert (own["end"] - own["start"]).median() * FPS == pytest.approx(LENGTHS[word], rel=0.3)
+    assert (own["end"] - own["start"]).median() * FPS == pytest.approx(LENGTHS[word], rel=0.3, abs=3.01)
 
 
 def test_a_word_signed_in_two_ways_yields_both(lexicon, corpus):
@@ -199,7 +200,12 @@ def test_poses_without_depth_are_mined(corpus):
 
 
 def test_the_mouth_counts_for_what_it_is_worth(corpus):
-    telling, idle = (Default.learn(list(with_mouths(*corpus, own)), "en", "hands").corpus for own in (True, False))
+    """The last programme has no subtitles, and its signs are not mouthed."""
+    recordings, truth = corpus
+    corpus = [*recordings[:2], replace(recordings[2], cues=cues_of())], truth.query("broadcast != 'p2'")
+    telling, idle = (
+        Default.learn(list(with_mouths(*corpus, own)), "en", "hands").corpus.describer for own in (True, False)
+    )
     assert idle.embedding.mouth.share < 0.05 < 0.3 < telling.embedding.mouth.share
     assert idle.embedding.mouthing_worth == 0 < telling.embedding.mouthing_worth
 
@@ -227,7 +233,7 @@ def test_a_stretch_from_the_middle_teaches_as_well(corpus, tmp_path):
         tables.write(results.cues(recording.name), tables.CUES, recording.cues)
         tables.write_joints(results.joints(recording.name), recording.joints)
         tables.write_mouth(results.mouth(recording.name), recording.mouth)
-        sample.append(stretch := Recording.read(results, recording.name, 2400))
+        sample.append(stretch := Recording.read(results, recording.name).best_stretch(2400, hands=True))
         assert np.allclose(stretch.joints.hands, recording.joints.hands[stretch.first_frame :][:2400], atol=0.02)
     model = Default.learn(sample, "en", "hands")
     assert plain_f1(mine(model, corpus[0])[0], corpus[1]) > 0.9
@@ -243,18 +249,17 @@ def test_the_sample_is_bounded_and_a_small_corpus_is_used_whole(lengths):
 
 def test_a_long_broadcast_has_the_same_windows_when_taken_in_stretches(model, corpus, monkeypatch):
     recording = next(with_mouths(*corpus, telling=True))
-    whole, features = model.embed(recording, "en"), frames.Frames.of(recording)
-    monkeypatch.setattr(frames, "STRETCH", 1000)
+    whole = model.embed(recording, "en")
+    monkeypatch.setattr(describing, "STRETCH", 1000)
     parts = model.embed(recording, "en")
     assert np.array_equal(whole.spans, parts.spans)
     assert np.allclose(whole.vectors, parts.vectors, atol=2e-3)
-    assert np.allclose(features.mouth, frames.Frames.of(recording).mouth, atol=1e-5)
 
 
 def test_reviews_lead_the_search_to_a_sign_and_away_from_it(model, corpus):
-    """Among the mentions of a common word, a rare word's sign goes unnoticed until a reviewer points at it."""
+    """Among the mentions of common words, a rare word's sign goes unnoticed until a reviewer points at it."""
     recordings, truth = corpus
-    word, rare, common = "mixed: seldom worda", *(truth[truth["word"] == own] for own in ("seldom", "worda"))
+    word, rare, common = "mixed: seldom worda wordb", *(truth[truth["word"] == own] for own in ("seldom", "worda"))
 
     def found(signs, accepted=rare[:0], rejected=rare[:0]):
         decisions = [

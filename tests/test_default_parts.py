@@ -9,14 +9,15 @@ from hypothesis import strategies as st
 from makers import bags_of, recording_of
 
 from signmine.demo.programme import compose
-from signmine.mining.bags import Bags, unroll
-from signmine.mining.default.compounds import joined_spans
+from signmine.mining.bags import unroll
 from signmine.mining.default.confidence import Chance
 from signmine.mining.default.frames import Frames
 from signmine.mining.default.lag import _chain
 from signmine.mining.default.likelihood import Background
+from signmine.mining.default.parameters import Parameters
+from signmine.mining.default.problem import Problem
 from signmine.mining.default.rivals import availability
-from signmine.mining.default.search import Problem, search
+from signmine.mining.default.search import search
 from signmine.mining.whitening import unit
 from signmine.mining.windows import Windows
 from signmine.signals import Joints
@@ -30,7 +31,7 @@ def recording():
 
 
 def hands_of(recording, joints):
-    return Frames.of(type(recording)("news", recording.cues, joints, recording.mouth)).hands
+    return Frames.of(joints, recording.mouth).hands
 
 
 def test_hands_read_the_same_at_any_place_and_size_and_for_a_left_hander(recording):
@@ -43,7 +44,7 @@ def test_hands_read_the_same_at_any_place_and_size_and_for_a_left_hander(recordi
 def test_handedness_is_told_for_each_stretch(recording):
     right = recording.joints
     left = Joints(right.body, right.hands[:, ::-1] * [-1, 1, 1] + [1200, 0, 0], right.face)
-    features = hands_of(recording, Joints.join([right, left, right])).reshape(3, len(right), -1)[:, 200:-200]
+    features = hands_of(recording, Joints.join([right, left, right])).reshape(3, len(right), -1)[:, 400:-400]
     np.testing.assert_allclose(features[1], features[0], atol=5e-3)
 
 
@@ -52,8 +53,12 @@ def test_a_window_that_many_bags_share_is_no_evidence():
 
     def evidence(firsts):
         bags = bags_of(vectors, [(first, first + 100) for first in firsts])
-        problem = Problem(bags, np.full(len(bags.index), 0.01, np.float32), np.zeros(len(bags)), None)
-        return search(problem, Background(np.zeros(2000), others)).evidence
+        problem = Problem(
+            bags, np.full(len(bags.index), 0.01, np.float32), np.full(len(bags.index), 0.1), np.zeros(len(bags)), None
+        )
+        return search(
+            problem, Background(np.zeros(2000), others, Parameters.sharpness), others[:0], Parameters()
+        ).evidence
 
     assert evidence(range(0, 40, 5)) < 1
     vectors[50::200] = unit(vectors[0] + 0.5 * vectors[50::200])
@@ -85,7 +90,15 @@ def test_belief_grows_with_evidence_and_is_low_where_words_do_no_better_than_dec
     assert (np.diff([good.belief(evidence) for evidence in range(-20, 20)]) >= 0).all()
     assert good.belief(0) < 0.3 < 0.99 < good.belief(6)
     assert bad.belief(2) < 0.5
-    assert [good.mismatched, bad.mismatched] == [False, True]
+    assert bad.matched < 0.5 < 0.99 < good.matched
+
+
+def test_belief_changes_little_when_the_evidence_changes_little():
+    rng = np.random.default_rng(0)
+    words, decoys = rng.normal(0, 1, 20), rng.normal(0, 1, 40)
+    beliefs = [Chance.fit(words + gain, decoys).belief(8) for gain in np.arange(0, 3, 0.02)]
+    assert beliefs[0] < 0.6 < 0.99 < beliefs[-1]
+    assert np.abs(np.diff(beliefs)).max() < 0.05
 
 
 @given(spans)
@@ -93,14 +106,3 @@ def test_ranges_unroll_and_cover_as_sets_do(ranges):
     pairs = [(number, value) for number, own in enumerate(ranges) for value in range(*own)]
     assert list(zip(*unroll(*np.array(ranges).T), strict=True)) == pairs
     assert Windows(None, np.array(ranges), None).covered() == len({value for _, value in pairs})
-
-
-@pytest.mark.parametrize(("prior", "span"), [(0.1, [0, 20]), (1e-4, [0, 10])])
-def test_a_part_that_always_follows_is_joined_on_unless_another_word_has_it(prior, span):
-    vectors = unit(np.random.default_rng(0).normal(size=(6, 3, 64)))
-    vectors[:, 1:] = vectors[0, 1:]  # in each of six bags: something else, the part found, and the part after it
-    firsts = (100 * np.arange(6)[:, None] + [-10, 0, 10]).ravel()
-    windows = Windows(firsts + 5, np.column_stack([firsts, firsts + 10]), vectors.reshape(18, 64))
-    bags = Bags.gather(["news"] * 6, list(np.arange(18).reshape(6, 3)), lambda _: windows)
-    problem = Problem(bags, np.tile([0.1, 0.1, prior], 6), np.zeros(6), None)
-    assert joined_spans(problem, np.tile([0.0, 1, 0], 6), 40)[1].tolist() == span

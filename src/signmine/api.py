@@ -89,9 +89,10 @@ class Corpus:
     def learn(self, preset: str = "default") -> Miner:
         """Learn a corpus model, and hold every broadcast's windows in memory."""
         check_config({"preset": preset}, "learn")
-        language = self.settings["language"]
+        language, signer = self.settings["language"], self.settings["signer"]
+        sample, archive = read_sample(self.results, self.broadcasts, signer)
         with threadpool_limits(1):  # as in the workflow: threads would change the rounding, and with it the results
-            model = PRESETS[preset].learn(read_sample(self.results, self.broadcasts), language, self.settings["signer"])
+            model = PRESETS[preset].learn(sample, language, signer, archive)
             return Miner(self, model, {name: model.embed(self.recording(name), language) for name in self.broadcasts})
 
 

@@ -7,8 +7,6 @@ from scipy.ndimage import gaussian_filter1d
 
 from signmine.signals import seen
 
-BLOCK = 1000  # frames at a time, which stay in the processor's cache
-
 
 def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
     """A Gaussian average over the frames that are present. Missing values stay missing."""
@@ -50,17 +48,10 @@ def running_sum(values: np.ndarray) -> np.ndarray:
     return sums
 
 
-def changes_over(values: np.ndarray, spans: Sequence[int]) -> np.ndarray:
-    """(frames, spans): the distance between the mean of that many frames before each frame, and of those from it on."""
-    reach, changes = max(spans), np.zeros((len(values), len(spans)), np.float32)
-    sums = running_sum(np.pad(values, ((reach, reach), (0, 0)), "edge"))
-    for first in range(0, len(values), BLOCK):
-        block = changes[first : first + BLOCK]
-        for column, span in enumerate(spans):
-            before, here, after = (sums[first + reach + offset :][: len(block)] for offset in (-span, 0, span))
-            difference = (after + before - 2 * here).astype(np.float32)
-            block[:, column] = np.sqrt(np.einsum("ij,ij->i", difference, difference)) / span
-    return changes
+def velocity(values: np.ndarray) -> np.ndarray:
+    """The change for each frame, from the one before it to the one after."""
+    padded = np.concatenate([values[:1], values, values[-1:]])
+    return (padded[2:] - padded[:-2]) / 2
 
 
 def spread(count: int, most: int) -> np.ndarray:

@@ -74,12 +74,13 @@ CANDIDATES = _schema(
 MATCHES = _schema("matches/2", word=_text, **_where, **_span, confidence=_score, variant=_count, typical=pa.bool_())
 
 CLASSIFIERS = _schema(
-    "classifiers/2",
+    "classifiers/3",
     word=_text,
     variant=_count,
     weights=_points,
     bias=_score,
     prototype=_points,
+    likeness=_score,
     support=_score,
     belief=_score,
     signed=_score,

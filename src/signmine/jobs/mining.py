@@ -20,7 +20,8 @@ OPEN_BROADCASTS = 4096  # a mapped file needs no descriptor, but a process may h
 
 def learn(workspace: Workspace, basis: str, preset: str, language: str, signer: str) -> None:
     results = workspace.results
-    model = PRESETS[preset].learn(read_sample(results, list(workspace.basis.members)), language, signer)
+    sample, archive = read_sample(results, list(workspace.basis.members), signer)
+    model = PRESETS[preset].learn(sample, language, signer, archive)
     save_model(results.model, model)
     write_json(results.verdict, {"mismatched": model.mismatched()})
 

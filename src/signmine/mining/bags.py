@@ -82,14 +82,14 @@ def unroll(first: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return index, np.arange(len(index)) + (stop - np.cumsum(sizes))[index]
 
 
-def distinct(candidates: pd.DataFrame, order: np.ndarray, shared: float) -> np.ndarray:
-    """Take rows in this order, one a bag, leaving those that have more than this share of their frames taken."""
+def distinct(candidates: pd.DataFrame, order: np.ndarray, shared: float, one_a_bag: bool = True) -> np.ndarray:
+    """Take rows in this order, leaving those that have more than this share of their frames taken."""
     bags: set[int] = set()
     taken: set[tuple[str, int]] = set()
     kept = []
     columns = (candidates[name].to_numpy()[order] for name in ("bag", "broadcast", "first", "stop"))
     for row, bag, broadcast, first, stop in zip(order, *columns, strict=True):
-        if bag in bags:
+        if one_a_bag and bag in bags:
             continue
         frames = {(broadcast, frame) for frame in range(first, stop)}
         if len(frames & taken) <= shared * len(frames):

@@ -1,6 +1,6 @@
 """What a preset must provide. The workflow has a rule for each step."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import ClassVar, Protocol, Self
 
@@ -12,7 +12,7 @@ from signmine.mining.recordings import Recording
 from signmine.mining.variants import Classifier
 from signmine.mining.windows import Windows
 
-FORMAT = "signmine.model/1"
+FORMAT = "signmine.model/2"
 
 
 class Method(Protocol):
@@ -21,7 +21,8 @@ class Method(Protocol):
     stems: ClassVar[bool]  # whether its words are stems rather than lemmas
 
     @classmethod
-    def learn(cls, sample: list[Recording], language: str, signer: str) -> Self: ...
+    def learn(cls, sample: list[Recording], language: str, signer: str, archive: Iterable[Recording] = ()) -> Self:
+        """From a bounded sample. Unless that is all there is, `archive` reads every broadcast as it is asked for."""
 
     def mismatched(self) -> bool:
         """Whether learning suggested that the subtitles don't belong to the signing."""

@@ -1,7 +1,7 @@
-"""A broadcast's tables in memory, and the sample of broadcasts that the corpus model is learnt from."""
+"""A broadcast's tables in memory, and the parts of an archive that the corpus model is learnt from."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,11 +9,13 @@ import pandas as pd
 
 from signmine import tables
 from signmine.paths import Results
-from signmine.series import spread
-from signmine.signals import FPS, Joints, Mouth
+from signmine.series import running_sum, spread
+from signmine.signals import FPS, Joints, Mouth, seen
 
-SAMPLE_FRAMES = 2 * 3600 * FPS  # the most that `learn` looks at, which bounds its time and memory
+SAMPLE_FRAMES = 2 * 3600 * FPS  # the most that `learn` holds in memory, to go through it again and again
 SAMPLE_BROADCASTS = 1500
+SHORTEST_STRETCH = 10 * 60 * FPS  # of a broadcast in the sample, so that it shows its lag
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @dataclass
@@ -27,33 +29,55 @@ class Recording:
     first_frame: int = 0  # of the broadcast, where this is a stretch cut out of it
 
     @classmethod
-    def read(cls, results: Results, name: str, frames: int | None = None) -> Self:
-        """All of it, or at most this many frames from around the middle cue."""
-        cues, first, stop = tables.read_frame(results.cues(name), tables.CUES), 0, None
-        if frames and frames < (length := tables.count_rows(results.joints(name))):
-            middle = round(cues["start"].median() * FPS) if len(cues) else 0
-            first = int(np.clip(middle - frames // 2, 0, length - frames))
-            stop = first + frames
-            cues = cues[cues["start"].between(first / FPS, stop / FPS)].reset_index(drop=True)
-        joints = tables.read_joints(results.joints(name), first, stop)
-        return cls(name, cues, joints, tables.read_mouth(results.mouth(name), first, stop), first)
+    def read(cls, results: Results, name: str) -> Self:
+        cues = tables.read_frame(results.cues(name), tables.CUES)
+        return cls(name, cues, tables.read_joints(results.joints(name)), tables.read_mouth(results.mouth(name)))
+
+    def __getitem__(self, frames: slice) -> Self:
+        """A stretch of it, with all the cues."""
+        first_frame = self.first_frame + frames.start
+        return replace(self, joints=self.joints[frames], mouth=self.mouth[frames], first_frame=first_frame)
+
+    def in_view(self, hands: bool = True) -> np.ndarray:
+        """For each frame, whether a hand is seen, or else the mouth."""
+        return seen(self.joints.hands[:, :, 0]) if hands else np.isfinite(self.mouth.sift[:, 0])
+
+    def best_stretch(self, frames: int, hands: bool) -> Self:
+        """A copy of so many frames and their cues, in which the most cues start with the signer in view."""
+        if frames >= len(self.joints):
+            return self
+        starts = (self.cues["start"].to_numpy(float) * FPS).astype(int)
+        cues_at = np.bincount(starts.clip(0, len(self.joints)), minlength=len(self.joints) + 1)[:-1]
+        sums = running_sum(self.in_view(hands) * (cues_at + 1e-3))
+        first = int((sums[frames:] - sums[:-frames]).argmax())
+        cues = self.cues[(first <= starts) & (starts < first + frames)].reset_index(drop=True)
+        rows = np.arange(first, first + frames)
+        return type(self)(self.name, cues, self.joints[rows], self.mouth[rows], first)
 
 
-def read_sample(results: Results, names: list[str]) -> list[Recording]:
-    frames = choose_sample({name: tables.count_rows(results.joints(name)) for name in names})
-    return [Recording.read(results, name, count) for name, count in frames.items()]
+def read_sample(results: Results, names: list[str], signer: str) -> tuple[list[Recording], Iterator[Recording]]:
+    """A bounded sample and, unless that is all there is, every broadcast, each read when it is asked for."""
+    lengths = {name: tables.count_rows(results.joints(name)) for name in names}
+    chosen = choose_sample(lengths)
+    sample = [Recording.read(results, name).best_stretch(count, signer == "hands") for name, count in chosen.items()]
+    return sample, (Recording.read(results, name) for name in (scattered(names) if chosen != lengths else []))
 
 
 def choose_sample(lengths: Mapping[str, int]) -> dict[str, int]:
-    """How many frames of which broadcasts to learn from. Stretches are long where they can be, to show their lag."""
+    """How many frames of which broadcasts to learn from."""
     names = sorted(lengths)
-    shortest = 10 * 60 * FPS
     for count in range(min(len(names), SAMPLE_BROADCASTS), 0, -1):
         chosen = [names[i] for i in spread(len(names), count)]
-        if sum(min(lengths[name], shortest) for name in chosen) <= SAMPLE_FRAMES:
+        if sum(min(lengths[name], SHORTEST_STRETCH) for name in chosen) <= SAMPLE_FRAMES:
             break
     sample, left = {}, SAMPLE_FRAMES
     for done, name in enumerate(sorted(chosen, key=lambda name: lengths[name])):
         sample[name] = min(lengths[name], left // (len(chosen) - done))
         left -= sample[name]
     return dict(sorted(sample.items()))
+
+
+def scattered(names: list[str]) -> list[str]:
+    """In an order in which the first few, however many, are spread evenly over the sorted names."""
+    names = sorted(names)
+    return [names[i] for i in np.argsort(np.arange(len(names)) * GOLDEN_RATIO % 1, kind="stable")]

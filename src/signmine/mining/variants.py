@@ -17,6 +17,7 @@ class Classifier(NamedTuple):
     weights: np.ndarray
     bias: float
     prototype: np.ndarray
+    likeness: float  # of a usual instance to the direction of the prototype
     support: float  # its instances' summed confidence
     belief: float  # that the word has a sign
     signed: float  # the share of the word's mentions
@@ -38,7 +39,7 @@ def describe_variants(
         # prototypes of one sign have a dot product of about 1, however few and varied their instances are.
         coherence = (total @ total - (weighted**2).sum()) / (weights.sum() ** 2 - weights @ weights + 1e-12)
         prototype = total / weights.sum() / coherence**0.5 if len(rows) > 1 and coherence > 0 else 0 * total
-        svm = svms[variant]
-        classifiers.append((number, svm.coef_, svm.intercept_, prototype.astype(np.float32), weights.sum()))
-    columns = ["variant", "weights", "bias", "prototype", "support"]
+        svm, likeness = svms[variant], max(coherence, 0) ** 0.5
+        classifiers.append((number, svm.coef_, svm.intercept_, prototype.astype(np.float32), likeness, weights.sum()))
+    columns = ["variant", "weights", "bias", "prototype", "likeness", "support"]
     return matches.assign(variant=variants, typical=typical), pd.DataFrame(classifiers, columns=columns)

@@ -31,6 +31,11 @@ class Whitening:
         return np.nan_to_num(vectors - self.mean, copy=False) @ self.matrix
 
 
+def length(vectors: np.ndarray) -> np.ndarray:
+    """Along the last axis. Several times faster than `np.linalg.norm` on many short vectors."""
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+
+
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Scaled to length 1 along the last axis. Zero stays zero."""
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
+    return vectors / (length(vectors)[..., None] + 1e-12)

@@ -1,13 +1,12 @@
 """The windows of a broadcast, as vectors that can be compared by their dot product."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
 
-from signmine.storing import replacing
+from signmine.mining.mapped import map_arrays, save_arrays
 
 
 def _none() -> np.ndarray:
@@ -23,6 +22,8 @@ class Windows:
     vectors: np.ndarray  # (windows, dimensions)
     # The rest is left empty by a method that doesn't fit the subtitles to the signing.
     weights: np.ndarray = field(default_factory=_none)  # the probability that a window is a whole sign
+    appeal: np.ndarray = field(default_factory=_none)  # by how much its looks multiply the odds that it is a word's
+    words: np.ndarray = field(default_factory=_none)  # for each token, its word in the corpus model, or −1
     lag: np.ndarray = field(default_factory=_none)  # for each cue, the seconds by which signing follows it
     reach: np.ndarray = field(default_factory=_none)  # (tokens, 3): first window, stop, and first row of `priors`
     priors: np.ndarray = field(default_factory=_none)  # that a window in a token's reach is its sign, if it is signed
@@ -39,12 +40,9 @@ class Windows:
         return int((reached[1:] - np.maximum(first, reached[:-1])).sum())
 
     def save(self, path: Path | str) -> None:
-        with replacing(path) as scratch, pa.OSFile(str(scratch), "wb") as file:
-            for part in fields(self):
-                pa.ipc.write_tensor(pa.Tensor.from_numpy(np.ascontiguousarray(getattr(self, part.name))), file)
+        save_arrays(path, self)
 
     @classmethod
     def open(cls, path: Path | str) -> Self:
         """Mapped, not read: a word's job touches only the stretches around its mentions."""
-        with pa.memory_map(str(path)) as file:
-            return cls(*(pa.ipc.read_tensor(file).to_numpy() for _ in fields(cls)))
+        return map_arrays(path, cls)

@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from signmine.mining.bags import Bags, WindowSource
-from signmine.mining.default.cuts import LONGEST, trim
-from signmine.mining.default.likelihood import Background
+from signmine.mining.default.proposals import LONGEST
 from signmine.mining.windows import Windows
 
 ANCHOR_PRIOR = 10.0  # against about 1 for a mention. Higher, and the anchors of two variants are forced into one.
@@ -26,24 +25,23 @@ type Stretch = tuple[str, np.ndarray, np.ndarray]  # a broadcast, rows of its wi
 @dataclass
 class Reviewed:
     anchors: list[Stretch]
-    rejected: Background
+    rejected: Bags
     barred: dict[str, np.ndarray]  # for each broadcast, the windows on which the reviewer has had the last word
 
     @classmethod
-    def of(cls, bags: pd.DataFrame, source: WindowSource, transition: int) -> Self:
+    def of(cls, bags: pd.DataFrame, source: WindowSource) -> Self:
         """From the rows of `tables.BAGS` that are no mentions."""
         anchors, names, rejected = [], [], []
         barred: dict[str, np.ndarray] = {}
         for broadcast, first, stop, accepted in bags[["broadcast", "first", "stop", "positive"]].to_numpy():
-            rows, shares = windows_on(source(broadcast), first, stop, transition)
+            rows, shares = windows_on(source(broadcast), first, stop)
             barred[broadcast] = np.append(barred.get(broadcast, rows[:0]), rows)
             if accepted:
                 anchors.append((broadcast, rows[shares > 0.01], ANCHOR_PRIOR * shares[shares > 0.01]))
             elif len(rows):
                 names.append(broadcast)
                 rejected.append(np.repeat(rows[shares.argmax()], REJECTED_WEIGHT))
-        negatives = Bags.gather(names, rejected, source)
-        return cls(anchors, Background(negatives.positions, negatives.vectors), barred)
+        return cls(anchors, Bags.gather(names, rejected, source), barred)
 
     def belief(self, belief: float) -> float:
         return 1 - (1 - belief) * DOUBT_LEFT ** len(self.anchors) if self.anchors else belief
@@ -54,22 +52,22 @@ def is_review(bags: pd.DataFrame) -> np.ndarray:
     return bags["tokens"].to_numpy() == 0
 
 
-def windows_on(windows: Windows, first: int, stop: int, transition: int) -> tuple[np.ndarray, np.ndarray]:
+def windows_on(windows: Windows, first: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the windows that show the sign between these frames, and the probability that each fits it best."""
     rows = np.r_[windows.between(first - LONGEST, stop + LONGEST)]
-    starts, stops = trim(windows.spans[rows], transition).T
+    starts, stops = windows.spans[rows].T
     shared = np.minimum(stops, stop) - np.maximum(starts, first)
     on = shared > SHARED * np.minimum(stops - starts, stop - first)
     fits = ((shared / (np.maximum(stops, stop) - np.minimum(starts, first))) ** 8 * windows.weights[rows] ** 0.5)[on]
     return rows[on], (fits / max(fits.sum(), 1e-30)).astype(np.float32)
 
 
-def with_reviews(bags: pd.DataFrame, reviews: pd.DataFrame, source: WindowSource, transition: int) -> pd.DataFrame:
+def with_reviews(bags: pd.DataFrame, reviews: pd.DataFrame, source: WindowSource) -> pd.DataFrame:
     """Adds a bag for each review. An accepted one takes the place of the mention that best accounts for it."""
     added = []
     for broadcast, first, stop, accepted in reviews[["broadcast", "first", "stop", "accepted"]].to_numpy():
         windows, cue = source(broadcast), -1
-        rows, _ = windows_on(windows, first, stop, transition)
+        rows, _ = windows_on(windows, first, stop)
         near = bags[(bags["broadcast"] == broadcast) & (bags["first"] < stop) & (bags["stop"] > first)]
         claims = [
             windows.priors[begin + rows[(lowest <= rows) & (rows < highest)] - lowest].sum()

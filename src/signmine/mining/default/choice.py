@@ -11,10 +11,10 @@ from signmine.series import spread
 lazy from signmine.mining.misvm import MISVM
 
 SAME_SIGN = 0.4  # overlap over union, from which on two windows share the probability of one instance
-KEPT = (0.2, 0.35)  # the limits of the probability from which on an instance is reported
+KEPT = (0.15, 0.35)  # the limits of the probability from which on an instance is reported
 TEACHES = 0.5  # probability of an instance that trains the MI-SVM
-CLEAR_MARGIN, LEAST_MASS = 0.6, 0.05  # the MI-SVM adds what is plainly the sign, though far from where it was expected
 LEAST_CONFIDENCE = 0.02
+MOST_CONFIDENCE = 0.95  # in real signing, even the plainest instance may be a look-alike, or only part of its sign
 SAME_VARIANT = 0.7  # likeness of two prototypes that differ only as signers do
 TRAINING_BAGS = 200  # keeps the cost of a frequent word in proportion to its mentions
 SVM_C = 100.0  # accuracy hardly depends on it, and lower values train more slowly
@@ -38,7 +38,7 @@ def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tupl
         teaches &= np.isin(bags.index, teachers[spread(len(teachers), TRAINING_BAGS)])
         svms[variant] = MISVM(SVM_C).fit(bags.vectors[teaches], bags.index[teaches], negatives, posterior[teaches])
         margins[own] = svms[variant].decision_function(bags.vectors[own])
-    chosen = _pick(candidates, kept, mass, overlap, margins)
+    chosen = _pick(candidates, kept, overlap, margins)
     matches = candidates.assign(variant=variants, confidence=confidence).iloc[chosen]
     matches, classifiers = describe_variants(matches, bags.vectors[chosen], svms)
     return matches, classifiers.assign(belief=candidates["belief"].iloc[0], cutoff=least)
@@ -49,7 +49,7 @@ def recognise(candidates: pd.DataFrame, bags: Bags, classifiers: list[Classifier
     (mass, overlap, confidence), rows = _weigh(candidates, bags), candidates["variant"].to_numpy()
     margins = np.array([bags.vectors @ own.weights + own.bias for own in classifiers])[rows, np.arange(len(rows))]
     kept = (mass >= classifiers[0].cutoff) & (confidence >= LEAST_CONFIDENCE)
-    chosen = _pick(candidates, kept, mass, overlap, margins)
+    chosen = _pick(candidates, kept, overlap, margins)
     places = {name: candidates[name].to_numpy()[chosen] for name in ("broadcast", "cue", "first", "stop")}
     variants = np.array([own.variant for own in classifiers])[rows[chosen]]
     return pd.DataFrame(places | {"variant": variants, "confidence": confidence[chosen], "typical": False})
@@ -60,15 +60,12 @@ def _weigh(candidates: pd.DataFrame, bags: Bags) -> tuple[np.ndarray, np.ndarray
     origins = bags.positions - bags.spans.sum(1) // 2
     spans = origins[:, None] + np.column_stack([candidates["first"], candidates["stop"]])
     mass, overlap = _gathered(spans, candidates["score"].to_numpy())
-    return mass, overlap, candidates["belief"].to_numpy() * mass.clip(max=1)
+    return mass, overlap, MOST_CONFIDENCE * candidates["belief"].to_numpy() * mass.clip(max=1)
 
 
-def _pick(
-    candidates: pd.DataFrame, kept: np.ndarray, mass: np.ndarray, overlap: np.ndarray, margins: np.ndarray
-) -> np.ndarray:
-    kept = kept | (margins > CLEAR_MARGIN) & (mass > LEAST_MASS) & (candidates["belief"].to_numpy() > 0.5)
+def _pick(candidates: pd.DataFrame, kept: np.ndarray, overlap: np.ndarray, margins: np.ndarray) -> np.ndarray:
     order = np.flatnonzero(kept)[np.argsort(-(overlap + SVM_SAY * margins)[kept], kind="stable")]
-    return distinct(candidates, order, MOST_SHARED)
+    return distinct(candidates, order, MOST_SHARED, one_a_bag=False)
 
 
 def _least_mass(masses: np.ndarray, expected: float) -> float:

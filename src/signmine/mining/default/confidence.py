@@ -19,6 +19,9 @@ MOVED_BY = (12, 40)  # cues: beyond any lag, but often in the same topic, whose 
 LEAST_SPREAD, LEAST_GAIN = 0.7, 2.0
 MOST_SIGNED = 0.67  # of words; those that a user lists may be signed less often than the commonest
 FEWEST_WORDS = 10  # to say that subtitles don't match
+STANDING_OUT = (0.0, 4.0)  # spreads of evidence, between which a word speaks for a match
+MATCH_ERRORS, MATCH_STEEPNESS = 2.0, 2.5  # standard errors by which words beat decoys at even odds; log odds for each
+UNMATCHED = 0.5  # the factor on every belief if they don't match
 USUAL_MENTIONS = 10
 
 
@@ -30,7 +33,7 @@ class Chance:
     spread: float = 2.0
     signed_words: float = 0.5  # their share
     gain: float = 3.0  # its mean, in spreads
-    mismatched: bool = False
+    matched: float = 1.0  # the probability that the subtitles belong to the signing
 
     @classmethod
     def fit(cls, words: np.ndarray, decoys: np.ndarray) -> Self:
@@ -41,15 +44,21 @@ class Chance:
         spread = max((high - middle) / 1.28, LEAST_SPREAD)  # from the upper half, which is the one that misleads
         signed = float(np.clip(1 - 2 * np.mean(words < middle), 0.02, MOST_SIGNED))
         gain = max(float(words.mean() - middle) / spread / signed, LEAST_GAIN)
-        by_chance = 0.1 + 3 * np.sqrt(0.1 * 0.9 * (1 / len(words) + 1 / len(decoys)))  # share of words above `high`
-        mismatched = len(words) >= FEWEST_WORDS and bool(np.mean(words > high) < by_chance)
-        return cls(middle, spread, signed, gain, mismatched)
+        matched = _matched((words - middle) / spread, (decoys - middle) / spread) if len(words) >= FEWEST_WORDS else 1.0
+        return cls(middle, spread, signed, gain, matched)
 
     def belief(self, evidence: float) -> float:
         z = (evidence - self.middle) / self.spread
         log_ratio = log_ndtr(z - 1 / self.gain) + (z - 1 / self.gain) ** 2 / 2 + np.log(np.sqrt(2 * np.pi) / self.gain)
         # Where words do no better than decoys, one that stands out is as likely a fluke of the corpus.
-        return float(expit(logit(self.signed_words) + log_ratio)) / (1 + self.mismatched)
+        return float(expit(logit(self.signed_words) + log_ratio)) * (UNMATCHED + (1 - UNMATCHED) * self.matched)
+
+
+def _matched(words: np.ndarray, decoys: np.ndarray) -> float:
+    """From their evidence, in spreads above the decoys' median. It has no threshold, to keep it steady."""
+    words, decoys = words.clip(*STANDING_OUT), decoys.clip(*STANDING_OUT)
+    error = np.concatenate([words, decoys]).std() * np.sqrt(1 / len(words) + 1 / len(decoys))
+    return float(expit(MATCH_STEEPNESS * ((words.mean() - decoys.mean()) / (error + 1e-9) - MATCH_ERRORS)))
 
 
 def comparable(evidence: float, mentions: int) -> float:

@@ -3,14 +3,15 @@
 A prototype q gives a window x the likelihood ratio exp(β q·x) / mean of exp(β q·b) over background windows b.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from signmine.mining.whitening import unit
+from signmine.mining.whitening import length, unit
 
-SHARPNESS = 7.5  # β. Higher, and two windows that agree by chance outvote several that agree loosely.
 SUREST, SURER_AFTER = 1.5, 8  # a prototype's length grows from 1 towards this, once it has this many instances
+LEAST_COHERENCE = 0.2
 SIGNED = 0.6  # the share of a word's mentions that are taken to be signed, until its own mentions say otherwise
 
 
@@ -20,20 +21,28 @@ class Background:
 
     positions: np.ndarray
     vectors: np.ndarray
+    sharpness: float  # β
 
-    def extended(self, positions: np.ndarray, vectors: np.ndarray) -> Background:
+    def extended(self, positions: np.ndarray, vectors: np.ndarray) -> Self:
         if not len(positions):
             return self
-        return Background(np.append(self.positions, positions), np.vstack([self.vectors, vectors]))
+        return replace(self, positions=np.append(self.positions, positions), vectors=np.vstack([self.vectors, vectors]))
+
+    def affinity(self, prototypes: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        """The numerators: (prototypes, vectors)."""
+        products = (self.sharpness * prototypes) @ vectors.T
+        return np.exp(products, out=products)
 
     def normalisers(self, prototypes: np.ndarray) -> np.ndarray:
         """The denominators of prototypes (…, dimensions)."""
         flat = prototypes.reshape(-1, prototypes.shape[-1])
         mean = np.full(len(self.vectors), 1 / len(self.vectors), np.float32)  # as a product, it is far faster
-        return (affinity(flat, self.vectors) @ mean).reshape(prototypes.shape[:-1])
+        return (self.affinity(flat, self.vectors) @ mean).reshape(prototypes.shape[:-1])
 
     def ratios(self, prototypes: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        return affinity(prototypes, vectors) / self.normalisers(prototypes)[..., None]
+        ratios = self.affinity(prototypes, vectors)
+        ratios /= self.normalisers(prototypes)[..., None]
+        return ratios
 
 
 def draw(weights: np.ndarray, count: int) -> np.ndarray:
@@ -42,12 +51,16 @@ def draw(weights: np.ndarray, count: int) -> np.ndarray:
     return np.searchsorted(sums, (np.arange(count) + 0.5) / count * sums[-1]) if len(sums) else np.zeros(0, int)
 
 
+def true_means(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Means of instances, scaled so that two of one sign have a dot product of about 1, however varied they are.
+
+    `sums` is (signs, dimensions). The scale is the root of the mean likeness of two different instances.
+    """
+    counts = counts.clip(1e-6)
+    coherence = (length(sums) ** 2 / counts - 1) / (counts - 1).clip(0.5)
+    return sums / (counts * np.sqrt(coherence.clip(LEAST_COHERENCE, 1)))[:, None]
+
+
 def prototypes_of(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """From the sum of some instances' vectors, and their number. A mean of many is surer, so it is made longer."""
     return unit(sums) * np.maximum(SUREST * counts / (counts + SURER_AFTER * (SUREST - 1)), 1)[..., None]
-
-
-def affinity(prototypes: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The numerators: (prototypes, vectors)."""
-    products = (SHARPNESS * prototypes) @ vectors.T
-    return np.exp(products, out=products)

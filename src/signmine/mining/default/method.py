@@ -1,6 +1,6 @@
 """The default preset's steps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from signmine.mining.bags import Bags, WindowSource
-from signmine.mining.default.alignment import align
 from signmine.mining.default.anchors import Reviewed, is_review, with_reviews
 from signmine.mining.default.choice import choose, recognise
-from signmine.mining.default.compounds import joined_spans
+from signmine.mining.default.collocates import habit_evidence, habitual_neighbours, specificity
 from signmine.mining.default.confidence import comparable
-from signmine.mining.default.cuts import LONGEST, trim
 from signmine.mining.default.learning import CorpusModel, learn_corpus
-from signmine.mining.default.likelihood import prototypes_of
-from signmine.mining.default.search import Problem, search, signed_share
+from signmine.mining.default.likelihood import Background, prototypes_of
+from signmine.mining.default.parameters import Parameters
+from signmine.mining.default.problem import Mention, Problem
+from signmine.mining.default.repeats import Barred, Found, Repeats
+from signmine.mining.default.search import search, signed_share
 from signmine.mining.default.tokens import Tokens, first_tellings
 from signmine.mining.recordings import Recording
 from signmine.mining.variants import Classifier
@@ -34,17 +35,23 @@ class Default:
     stems: ClassVar[bool] = False
 
     @classmethod
-    def learn(cls, sample: list[Recording], language: str, signer: str) -> Self:
-        return cls(learn_corpus(sample, language, by_hands=signer == "hands"))
+    def learn(
+        cls,
+        sample: list[Recording],
+        language: str,
+        signer: str,
+        archive: Iterable[Recording] = (),
+        parameters: Parameters | None = None,
+    ) -> Self:
+        return cls(learn_corpus(sample, archive, language, signer == "hands", parameters or Parameters()))
 
     def mismatched(self) -> bool:
-        return self.corpus.chance.mismatched
+        return self.corpus.chance.matched < 0.5
 
     def embed(self, recording: Recording, language: str) -> Windows:
-        model, tokens = self.corpus, Tokens.of(recording.cues, language)
-        pooled = model.embedding.pool_recording(recording)
-        windows, mouthed = model.embedding.windows(pooled), model.embedding.mouthed(pooled)
-        windows, _ = align(recording.name, windows, mouthed, tokens, model.prototypes, model.background, model.timing)
+        model = self.corpus
+        windows = model.describer(recording)
+        windows, _ = model.aligner(recording.name, windows, Tokens.of(recording, language), model.timing)
         return replace(windows, vectors=windows.vectors.astype(np.float16))
 
     def bags(
@@ -59,14 +66,14 @@ class Default:
         first, stop = np.array(stretches).T
         columns = {name: mentions[name].to_numpy() for name in ("broadcast", "cue", "token", "tokens")}
         bags = pd.DataFrame(columns | {"bag": np.arange(len(first)), "positive": True, "first": first, "stop": stop})
-        return with_reviews(bags, reviews, windows, self.corpus.embedding.transition) if len(reviews) else bags
+        return with_reviews(bags, reviews, windows) if len(reviews) else bags
 
     def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
         model, reviews, bags = self.corpus, bags[is_review(bags)], bags[~is_review(bags)]
         anchors, bags = reviews[reviews["positive"]], bags[bags["stop"] > bags["first"]]
         if len(bags) + len(anchors) < 2:
             return pd.DataFrame()
-        reviewed = Reviewed.of(reviews, windows, model.embedding.transition)
+        reviewed = Reviewed.of(reviews, windows)
         chosen = spread(len(anchors), SEARCHED_BAGS)
         contexts = np.array([windows(broadcast).contexts[token] for broadcast, token, _ in _mentions(bags)], int)
         first = np.flatnonzero(first_tellings(contexts))
@@ -74,23 +81,28 @@ class Default:
         problem = Problem.gather(
             _mentions(bags[searched]), windows, reviewed.barred, [reviewed.anchors[i] for i in chosen]
         )
-        negatives = problem.negatives(windows, model.background.extended(**vars(reviewed.rejected)))
-        if not (finding := search(problem, negatives)):
+        negatives = problem.negatives(windows, self._background(reviewed))
+        # A reviewer's word goes before any neighbour's claim.
+        foreign = self._neighbours_signs(_mentions(bags[searched]) if anchors.empty else [], windows)
+        if not (finding := search(problem, negatives, foreign, model.parameters)):
             return pd.DataFrame()
-        belief = reviewed.belief(model.chance.belief(comparable(finding.evidence, len(problem.bags))))
+        habit = habit_evidence(_mentions(bags[searched]), finding, windows, negatives) * len(problem.bags)
+        belief = model.chance.belief(comparable(finding.evidence - habit, len(problem.bags)))
+        belief *= specificity(problem, finding.posterior, model.aligner.background, model.signs / max(len(bags), 1))
+        belief = reviewed.belief(belief)
         parts = [
-            self._candidates(pd.concat([bags[searched], anchors.iloc[chosen]]), problem, finding.posterior, belief)
+            _candidates(pd.concat([bags[searched], anchors.iloc[chosen]]), problem.bags, finding.posterior, belief)
         ]
-        for _, rest in bags[~searched].groupby(np.arange((~searched).sum()) // BAGS_AT_A_TIME):
+        for rest in _in_parts(bags[~searched]):
             if len((further := Problem.gather(_mentions(rest), windows, reviewed.barred)).bags):
-                parts.append(self._candidates(rest, further, finding.apply(further, negatives), belief))
-        return pd.concat(parts)
+                parts.append(_candidates(rest, further.bags, finding.apply(further, negatives), belief))
+        repeats = Repeats.of(problem.bags, finding.posterior, model.aligner.prototypes.signs, model.parameters)
+        return _with_repeats(pd.concat(parts), repeats, bags, windows, negatives, reviewed.barred)
 
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        rejected = Reviewed.of(bags[~bags["positive"]], windows, self.corpus.embedding.transition).rejected
-        background = self.corpus.background.extended(**vars(rejected))
+        background = self._background(Reviewed.of(bags[~bags["positive"]], windows))
         matches, classifiers = choose(candidates, Bags.of_candidates(candidates, windows), background)
         signed = signed_share(candidates["score"].to_numpy().sum(), (bags["positive"] & (bags["stop"] > 0)).sum())
         return matches, classifiers.assign(signed=signed)
@@ -99,28 +111,61 @@ class Default:
         self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Instances that had nothing in common give no prototype, and are not looked for."""
-        model, mentioned = self.corpus, ~is_review(bags)
-        variants, barred = [own for own in classifiers if own.prototype.any()], None
-        if not mentioned.all():
-            bags, barred = bags[mentioned], Reviewed.of(bags[~mentioned], windows, model.embedding.transition).barred
+        model, reviews, bags = self.corpus, bags[is_review(bags)], bags[~is_review(bags)]
+        variants = [classifier for classifier in classifiers if classifier.prototype.any()]
+        barred = Reviewed.of(reviews, windows).barred if len(reviews) else {}
         if not variants or bags.empty or not len((problem := Problem.gather(_mentions(bags), windows, barred)).bags):
             return pd.DataFrame(), pd.DataFrame()
         belief, signed = variants[0].belief, variants[0].signed
-        counts = np.array([own.support / belief for own in variants], np.float32)
-        prototypes = prototypes_of(np.array([own.prototype for own in variants]), counts)
-        posterior = problem.posterior(prototypes, counts, signed, problem.negatives(windows, model.background))
-        if (candidates := self._candidates(bags, problem, posterior, belief)).empty:
+        counts = np.array([variant.support / belief for variant in variants], np.float32)
+        means = np.array([variant.prototype for variant in variants])
+        negatives = problem.negatives(windows, model.aligner.background)
+        posterior = problem.posterior(prototypes_of(means, counts), counts, signed, negatives)
+        if (candidates := _candidates(bags, problem.bags, posterior, belief)).empty:
             return candidates, candidates
+        typical = np.array([variant.likeness for variant in variants])
+        repeats = Repeats(
+            means, signed * counts / counts.sum(), typical, model.aligner.prototypes.signs, model.parameters
+        )
+        candidates = _with_repeats(candidates, repeats, bags[bags["stop"] > bags["first"]], windows, negatives, barred)
         return candidates, recognise(candidates, Bags.of_candidates(candidates, windows), variants)
 
-    def _candidates(self, table: pd.DataFrame, problem: Problem, posterior: np.ndarray, belief: float) -> pd.DataFrame:
-        embedding, spans, variants = self.corpus.embedding, problem.bags.spans.copy(), posterior.argmax(0)
-        for variant, own in enumerate(posterior if embedding.by_hands else []):
-            spans[variants == variant] = joined_spans(problem, own, LONGEST + embedding.transition)[variants == variant]
-        chosen = np.flatnonzero(posterior.sum(0) > SHORTLISTED)
-        bags = replace(problem.bags, spans=trim(spans, embedding.transition))
-        return bags.candidates(table, chosen, variant=variants[chosen], score=posterior.sum(0)[chosen], belief=belief)
+    def _neighbours_signs(self, mentions: list[Mention], windows: WindowSource) -> np.ndarray:
+        itself = [windows(name).words[token : token + count] for name, token, count in mentions]
+        neighbours: list[int] = habitual_neighbours(mentions, lambda name: windows(name).words)
+        return self.corpus.aligner.prototypes.owned_by(np.setdiff1d(neighbours, np.concatenate([[], *itself])))
+
+    def _background(self, reviewed: Reviewed) -> Background:
+        return self.corpus.aligner.background.extended(reviewed.rejected.positions, reviewed.rejected.vectors)
 
 
-def _mentions(table: pd.DataFrame) -> list[tuple[str, int, int]]:
+def _candidates(table: pd.DataFrame, bags: Bags, posterior: np.ndarray, belief: float) -> pd.DataFrame:
+    """`posterior` is (variants, windows), and `table` has the bags' rows of `tables.BAGS`."""
+    scores = posterior.sum(0)
+    chosen = np.flatnonzero(scores > SHORTLISTED)
+    return bags.candidates(table, chosen, variant=posterior.argmax(0)[chosen], score=scores[chosen], belief=belief)
+
+
+def _with_repeats(
+    candidates: pd.DataFrame,
+    repeats: Repeats,
+    bags: pd.DataFrame,
+    windows: WindowSource,
+    negatives: Background,
+    barred: Barred,
+) -> pd.DataFrame:
+    if candidates.empty:
+        return candidates
+    parts, belief = [candidates], candidates["belief"].iloc[0]
+    found = Found(Bags.of_candidates(candidates, windows).positions, candidates["score"].to_numpy())
+    for mentions in _in_parts(bags):
+        parts.append(_candidates(mentions, *repeats.find(mentions, found, windows, negatives, barred), belief))
+    return pd.concat(part for part in parts if len(part)).sort_values("bag", kind="stable")
+
+
+def _in_parts(bags: pd.DataFrame) -> list[pd.DataFrame]:
+    return [bags[first : first + BAGS_AT_A_TIME] for first in range(0, len(bags), BAGS_AT_A_TIME)]
+
+
+def _mentions(table: pd.DataFrame) -> list[Mention]:
     return list(zip(*(table[name].tolist() for name in ("broadcast", "token", "tokens")), strict=True))

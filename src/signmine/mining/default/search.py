@@ -6,126 +6,33 @@ Then a further variant is sought among what is left, for as long as one pays its
 judged by prototypes that have no part in it.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 from scipy.special import softmax
 
-from signmine.mining.bags import Bags, WindowSource, unroll
-from signmine.mining.default.anchors import Stretch
-from signmine.mining.default.likelihood import SIGNED, Background, affinity, draw, prototypes_of
+from signmine.mining.default.collocates import has_companion
+from signmine.mining.default.likelihood import SIGNED, Background, prototypes_of, true_means
+from signmine.mining.default.parameters import Parameters
+from signmine.mining.default.problem import Finding, Problem
 from signmine.mining.whitening import unit
-from signmine.signals import FPS
 
-LEAST_PRIOR = 2e-4  # of a window that is worth looking at
-SURROUNDINGS, SURROUNDING_WINDOWS = 60 * FPS, 500  # frames to either side of a bag, and windows drawn there in all
 NEIGHBOURHOOD = 10  # frames; windows this close may show the same sign
 EXEMPLARS, EXEMPLARS_A_BAG = 400, 12  # windows tried as prototypes
 STARTS = (4, 2, 2)  # exemplars that are refined, for the first variant and for each further one
 NEW_VARIANT = 0.3  # the share of instances with which a further variant starts
-VARIANT_COST = 2.0  # evidence; some pair of windows always agrees by chance
 ONE_OF_A_KIND = 0.1  # instances' worth of belief that a mention is signed in a way that no other is
 REFINEMENTS = 4
+MANY_BAGS = 12  # from which on leaving one out hardly moves a normaliser, so that one serves until the last refinement
 OWN_SHARE_AFTER = 20  # mentions, from which on a word's own share of signed ones counts for more than SIGNED
 AVERAGING = 2.0  # divides the evidence of rival findings before they are averaged, as leaving out counts a pair twice
 
 
-@dataclass
-class Problem:
-    bags: Bags
-    priors: np.ndarray  # for each window
-    unseen: np.ndarray  # for each bag. Frames that have no window speak neither for a sign nor against it.
-    broadcasts: np.ndarray  # for each bag
+def search(
+    problem: Problem, background: Background, foreign: np.ndarray, parameters: Parameters, variants: bool = True
+) -> Finding | None:
+    """Time grows with the square of the number of bags, so a frequent word is searched in a sample of them.
 
-    @classmethod
-    def gather(
-        cls,
-        mentions: Iterable[tuple[str, int, int]],
-        source: WindowSource,
-        barred: Mapping[str, np.ndarray] | None = None,
-        anchors: Iterable[Stretch] = (),
-    ) -> Self:
-        """A mention is a broadcast, a token and a number of tokens. A phrase may be where any of its tokens may be.
-
-        The anchors' bags come after the mentions', which are kept off the `barred` windows.
-        """
-        broadcasts, rows, priors, unseen = [], [], [], []
-        for broadcast, token, count in mentions:
-            windows = source(broadcast)
-            reach = windows.reach[token : token + count].tolist()
-            lowest = min(first for first, _, _ in reach)
-            prior = np.zeros(max(stop for _, stop, _ in reach) - lowest, np.float32)
-            for first, stop, begin in reach:
-                own = prior[first - lowest : stop - lowest]
-                np.maximum(own, windows.priors[begin : begin + stop - first], out=own)
-            if count > 1:  # a phrase has one sign, and must gain nothing from having several places for it
-                most = max(windows.priors[begin : begin + stop - first].sum() for first, stop, begin in reach)
-                prior *= most / max(prior.sum(), 1e-9)
-            worthwhile = np.flatnonzero(prior > LEAST_PRIOR)
-            if barred and broadcast in barred:
-                worthwhile = worthwhile[~np.isin(lowest + worthwhile, barred[broadcast])]
-            broadcasts.append(broadcast)
-            rows.append(lowest + worthwhile)
-            priors.append(prior[worthwhile])
-            unseen.append(windows.unseen[token : token + count].mean())
-        for broadcast, own_rows, prior in anchors:
-            broadcasts.append(broadcast)
-            rows.append(own_rows)
-            priors.append(prior)
-            unseen.append(0)
-        bags = Bags.gather(broadcasts, rows, source)
-        return cls(
-            bags, np.concatenate(priors), np.array(unseen, np.float32)[bags.kept], np.array(broadcasts)[bags.kept]
-        )
-
-    def negatives(self, source: WindowSource, corpus: Background) -> Background:
-        """The word's negative bag: windows from the whole corpus, and from around its positive bags.
-
-        A signer's style and a topic's signs recur in the bags of any word of that programme, and are no evidence.
-        """
-        if not len(self.bags):
-            return corpus
-        names, rows, each = np.unique(self.broadcasts).tolist(), [], SURROUNDING_WINDOWS // len(self.bags) + 1
-        for name in names:
-            windows = source(name)
-            frames = windows.frames[self.bags.rows[self.bags.starts[self.broadcasts == name]]]
-            first, stop = np.searchsorted(windows.frames, [frames - SURROUNDINGS, frames + SURROUNDINGS])
-            near = np.unique(unroll(first, stop)[1])
-            rows.append(near[draw(windows.weights[near], each * len(frames))])
-        around = Bags.gather(names, rows, source)
-        return corpus.extended(around.positions, around.vectors)
-
-    def posterior(self, prototypes: np.ndarray, counts: np.ndarray, signed: float, negatives: Background) -> np.ndarray:
-        """Under variants that were found elsewhere, in these numbers."""
-        ratios = negatives.ratios(prototypes, self.bags.vectors) * counts[:, None] / counts.sum()
-        return self.judge(ratios, np.array(signed))[0]
-
-    def by_bag(self, values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values, self.bags.starts, axis=-1)
-
-    def judge(self, ratios: np.ndarray, signed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Ratios (…, variants, windows), weighted by variant, and π (…) → the posterior, and each bag's ratio."""
-        weighted = ratios * (signed[..., None, None] * self.priors)
-        totals = 1 + signed[..., None] * (self.unseen - 1) + self.by_bag(weighted.sum(-2))
-        return weighted / totals[..., None, self.bags.index], totals
-
-
-@dataclass
-class Finding:
-    posterior: np.ndarray  # (variants, windows): the probability that a mention is signed just there, and in that way
-    evidence: float  # log likelihood ratio of "the word has these signs" against "nothing recurs"
-    signed: float  # π
-    prototypes: np.ndarray  # (variants, dimensions)
-
-    def apply(self, problem: Problem, background: Background) -> np.ndarray:
-        """The posterior in further bags."""
-        return problem.posterior(self.prototypes, self.posterior.sum(1), self.signed, background)
-
-
-def search(problem: Problem, background: Background, variants: bool = True) -> Finding | None:
-    """Time grows with the square of the number of bags, so a frequent word is searched in a sample of them."""
+    `foreign` is the signs that the word's habitual neighbours own. None of those is taken as a further variant.
+    """
     if len(problem.bags) < 2:
         return None
     searcher, vectors = _Searcher(problem, background), problem.bags.vectors
@@ -134,8 +41,14 @@ def search(problem: Problem, background: Background, variants: bool = True) -> F
     for known, count in enumerate(STARTS if variants else STARTS[:1]):
         if len(best[1]) < known or not len(starts := searcher.starts(best[1], count)):
             break
-        evidence, posteriors, signed = searcher.refine(starts)
-        tried += zip(evidence - known * VARIANT_COST, posteriors, signed, strict=True)
+        for evidence, posterior, signed in zip(*searcher.refine(starts), strict=True):
+            means = true_means(posterior @ vectors, posterior.sum(1))
+            borrowed = (means @ foreign.T > parameters.same_sign).any(1)
+            if borrowed[1:].any() or has_companion(problem, posterior):
+                continue
+            if borrowed[0] and evidence > 0:
+                evidence *= parameters.borrowed_evidence
+            tried.append((evidence - known * parameters.variant_cost, posterior, signed))
         best = max(tried, key=lambda finding: finding[0])
     weights = softmax([evidence / AVERAGING for evidence, _, _ in tried])
     average = np.average([posterior.sum(0) for _, posterior, _ in tried], axis=0, weights=weights)
@@ -188,20 +101,24 @@ class _Searcher:
         """For each start: the evidence, the posterior and π."""
         problem, bags = self.problem, self.problem.bags
         signed = np.full(len(posteriors), SIGNED, np.float32)
-        for _ in range(REFINEMENTS):
+        for refinement in range(1, REFINEMENTS + 1):
             weighty = posteriors.max((0, 1)) > 1e-3
             members = posteriors[:, :, None, weighty] * self.apart[:, weighty]  # (starts, variants, bags, windows)
             counts = members.sum(-1)
             prototypes = prototypes_of(members @ bags.vectors[weighty], counts)
             total = counts.sum(1, keepdims=True) + ONE_OF_A_KIND
             flat = prototypes.reshape(-1, *prototypes.shape[2:])
-            ratios = np.hstack([affinity(flat[:, bag], part) for bag, part in enumerate(self.parts)])
+            ratios = np.hstack([self.background.affinity(flat[:, bag], part) for bag, part in enumerate(self.parts)])
             ratios = ratios.reshape(posteriors.shape)
-            ratios *= (counts / total / self.background.normalisers(prototypes))[..., bags.index]
+            if refinement == REFINEMENTS or len(bags) < MANY_BAGS:
+                normalisers = self.background.normalisers(prototypes)
+            else:
+                whole = prototypes_of(posteriors[..., weighty] @ bags.vectors[weighty], counts.mean(-1))
+                normalisers = self.background.normalisers(whole)[..., None]
+            ratios *= (counts / total / normalisers)[..., bags.index]
             ratios += (ONE_OF_A_KIND / total / posteriors.shape[1])[..., bags.index]
             latest, totals = problem.judge(ratios, signed)
             posteriors = (posteriors + latest) / 2  # undamped, two bags would take turns to follow each other
             signed = signed_share(latest.sum((1, 2)), (1 - problem.unseen).sum())
-        # Against a word that is signed differently each time, so that merely lying beside spare signs is no evidence.
-        totals /= problem.judge(np.ones((1, len(bags.index)), np.float32), signed)[1]
+        totals /= problem.null(signed)
         return np.log(totals).sum(1), latest, signed

@@ -5,9 +5,9 @@ from hashlib import sha256
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from signmine.mining.default.lag import Timing
+from signmine.mining.recordings import Recording
 from signmine.signals import FPS
 from signmine.text.languages import stop_words
 from signmine.text.vocabulary import place_tokens
@@ -27,9 +27,11 @@ class Tokens:
     competes: np.ndarray
     contexts: np.ndarray  # a hash of the forms around it, or 0 if they are too few to tell a repeat by
     cue_spans: np.ndarray  # (cues, 2)
+    recorded: np.ndarray  # the recording's first frame, and the one after its last
 
     @classmethod
-    def of(cls, cues: pd.DataFrame, language: str) -> Self:
+    def of(cls, recording: Recording, language: str) -> Self:
+        cues, recorded = recording.cues, recording.first_frame + np.array([0, len(recording.joints)])
         reduce, stop = reducer(language, False), stop_words(language)
         forms, cue, times = place_tokens(cues)
         words = np.array(["" if form in stop else reduce(form) for form in forms], str)
@@ -40,7 +42,7 @@ class Tokens:
         contexts = [
             int.from_bytes(sha256(" ".join(own).encode()).digest()[:7]) if len(own) > CONTEXT else 0 for own in around
         ]
-        return cls(words, cue, times * FPS - spans.mean(1)[cue], words != "", np.array(contexts, int), spans)
+        return cls(words, cue, times * FPS - spans.mean(1)[cue], words != "", np.array(contexts, int), spans, recorded)
 
     @property
     def cue_lengths(self) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The `paper` preset's steps. Values that the paper leaves open are named here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -35,7 +35,7 @@ class Paper:
     gated: ClassVar[bool] = True
 
     @classmethod
-    def learn(cls, sample: list[Recording], language: str, signer: str) -> Self:
+    def learn(cls, sample: list[Recording], language: str, signer: str, archive: Iterable[Recording] = ()) -> Self:
         places = [hand_places(recording.joints) for recording in sample]
         frames = [gate(place, recording.mouth, cls.gated) for place, recording in zip(places, sample, strict=True)]
         step = sum(map(len, frames)) // WHITENING_WINDOWS + 1
