@@ -3,14 +3,15 @@
 import shutil
 
 import pandas as pd
-from accuracy import build, corpus_parser, mine_and_score
+from accuracy import corpus_parser, mine_and_score
 from common import show
+from corpora import build
 
 LATE = 2
 
 
 def main() -> None:
-    args = corpus_parser(__doc__, [6, 7, 8]).parse_args()
+    args = corpus_parser(__doc__, [9, 10, 11]).parse_args()
     rows: list[dict[str, object]] = []
     for seed in args.seeds:
         whole = build(args.shared, args.work, "hands", seed)

@@ -11,8 +11,9 @@ from xml.sax.saxutils import escape
 
 import av
 import numpy as np
-from accuracy import build, mine_and_score
+from accuracy import mine_and_score
 from common import show
+from corpora import build
 
 from signmine.text.subtitles import read_cues
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from accuracy import build, corpus_parser
+from accuracy import corpus_parser
 from common import show, signmine
+from corpora import build
 from playwright.sync_api import sync_playwright
 
 from signmine import tables

@@ -6,8 +6,9 @@ The reviewed instances and the signs that they show are left out of both scores.
 import shutil
 
 import pandas as pd
-from accuracy import build, corpus_parser, mine_and_score
+from accuracy import corpus_parser, mine_and_score
 from common import show
+from corpora import build
 
 from signmine.lexicon.decisions import ACCEPT, REJECT, Decision, add_decisions
 from signmine.lexicon.evaluation import claim_signs, compare
@@ -31,7 +32,7 @@ def score(instances: pd.DataFrame, truth: pd.DataFrame, words: list[str]) -> dic
 
 
 def main() -> None:
-    args = corpus_parser(__doc__, [6, 7, 8]).parse_args()
+    args = corpus_parser(__doc__, [9, 10, 11]).parse_args()
     rows: list[dict[str, object]] = []
     for seed in args.seeds:
         corpus = build(args.shared, args.work, "hands", seed)

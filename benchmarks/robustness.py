@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from accuracy import build, mine_and_score, run
+from accuracy import mine_and_score
 from common import show
+from corpora import build, run
 
 from signmine import tables
 from signmine.api import Corpus, Miner
@@ -88,7 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
     parser.add_argument("work", type=Path, help="as for accuracy.py")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[6, 7, 8])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[9, 10, 11])
     args, rows = parser.parse_args(), []
     for seed in args.seeds:
         truth = build(args.shared, args.work, "hands", seed)

@@ -16,6 +16,7 @@ from signmine.mining.default.lag import _chain
 from signmine.mining.default.likelihood import Background
 from signmine.mining.default.parameters import Parameters
 from signmine.mining.default.problem import Problem
+from signmine.mining.default.prototypes import Claims
 from signmine.mining.default.rivals import availability
 from signmine.mining.default.search import search
 from signmine.mining.whitening import unit
@@ -57,7 +58,10 @@ def test_a_window_that_many_bags_share_is_no_evidence():
             bags, np.full(len(bags.index), 0.01, np.float32), np.full(len(bags.index), 0.1), np.zeros(len(bags)), None
         )
         return search(
-            problem, Background(np.zeros(2000), others, Parameters.sharpness), others[:0], Parameters()
+            problem,
+            Background(np.zeros(2000), others, Parameters.sharpness),
+            Claims(others[:0], np.zeros(0), np.zeros(0, bool)),
+            Parameters(),
         ).evidence
 
     assert evidence(range(0, 40, 5)) < 1

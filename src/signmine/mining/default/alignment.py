@@ -32,7 +32,7 @@ class Aligner:
 
     def __call__(self, name: str, windows: Windows, tokens: Tokens, timing: Timing) -> tuple[Windows, Lags]:
         """The windows, with all that the subtitles say of them filled in."""
-        windows = replace(windows, words=self.prototypes.numbers(tokens.words))
+        windows = replace(windows, words=self.prototypes.numbers(tokens.words.tolist()))
         expected = tokens.expected(timing)
         scatter = np.hypot(timing.disorder * tokens.cue_lengths, LEAST_SCATTER)
         near = np.searchsorted(windows.frames, expected[:, None] + [LAGS[0], LAGS[-1]])  # (tokens, 2), at any lag

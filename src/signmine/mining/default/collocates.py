@@ -7,6 +7,7 @@ with it; and a word's own sign is rare away from it, while a neighbour's is comm
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -22,16 +23,16 @@ HABITUAL, FEWEST_MEETINGS = 0.2, 3  # the share of a word's mentions that a habi
 # A window looks like a sign at even odds if it is this much less like it than its instances are on average.
 MARGIN, STEEPNESS = 0.12, 25.0
 SAME_PLACE = 8  # frames between the middles of two windows that show the same sign
-MOST_COMPANY = 0.45  # how often a variant may occur beside the main sign, against how often without it
+MOST_COMPANY = 0.35  # how often a variant may occur beside the main sign, against how often without it
 CONTROLS, FEWEST_CONTROLS, MOVED_TOKENS = 30, 4, 50  # mentions that are moved, and how far
 LOOK_ALIKES = 0.003  # of all windows, those that look like any given sign by chance
 NEARBY_SIGNS = 400  # in the two minutes or so to either side of a mention
-DOUBTFUL = 0.04  # the share of a sign's occurrences that are the word's, at which it is the word's sign at even odds
+DOUBTFUL = 0.05  # the share of a sign's occurrences that are the word's, at which it is the word's sign at even odds
 
 
-def habitual_neighbours[Word](mentions: list[Mention], words_of: Callable[[str], np.ndarray]) -> list[Word]:
+def habitual_neighbours(mentions: list[Mention], words_of: Callable[[str], np.ndarray]) -> list[Any]:
     """The words that stand near many of these mentions, their own among them. `words_of` gives a broadcast's tokens."""
-    counts: Counter[Word] = Counter()
+    counts: Counter[Any] = Counter()
     for broadcast, token, _ in mentions:
         counts.update(set(words_of(broadcast)[max(token - NEAR_TOKENS, 0) : token + NEAR_TOKENS + 1].tolist()))
     return [word for word, count in counts.items() if count >= max(HABITUAL * len(mentions), FEWEST_MEETINGS)]
@@ -39,8 +40,6 @@ def habitual_neighbours[Word](mentions: list[Mention], words_of: Callable[[str],
 
 def has_companion(problem: Problem, posterior: np.ndarray) -> bool:
     """Whether a variant in this posterior (variants, windows) mostly comes with the commonest, and not in its place."""
-    if len(posterior) == 1:
-        return False
     bags, main = problem.bags, posterior.sum(1).argmax()
     with_main = problem.by_bag(posterior[main])
     main_places = bags.positions[best_of_each(posterior[main], bags.index)]

@@ -16,6 +16,7 @@ from signmine.mining.default.learning import CorpusModel, learn_corpus
 from signmine.mining.default.likelihood import Background, prototypes_of
 from signmine.mining.default.parameters import Parameters
 from signmine.mining.default.problem import Mention, Problem
+from signmine.mining.default.prototypes import Claims
 from signmine.mining.default.repeats import Barred, Found, Repeats
 from signmine.mining.default.search import search, signed_share
 from signmine.mining.default.tokens import Tokens, first_tellings
@@ -26,6 +27,7 @@ from signmine.series import spread
 
 SEARCHED_BAGS = 100  # of a frequent word. The signs found in them are then looked for in the rest.
 BAGS_AT_A_TIME = 200  # bounds memory
+BORROWED = 0.5  # the factor on the belief in a sign that a habitual neighbour owns
 SHORTLISTED = 0.003  # posterior of a window
 
 
@@ -82,14 +84,13 @@ class Default:
             _mentions(bags[searched]), windows, reviewed.barred, [reviewed.anchors[i] for i in chosen]
         )
         negatives = problem.negatives(windows, self._background(reviewed))
-        # A reviewer's word goes before any neighbour's claim.
-        foreign = self._neighbours_signs(_mentions(bags[searched]) if anchors.empty else [], windows)
-        if not (finding := search(problem, negatives, foreign, model.parameters)):
+        claims = self._claims(_mentions(bags[searched]), windows, overruled=len(anchors) > 0)
+        if not (finding := search(problem, negatives, claims, model.parameters)):
             return pd.DataFrame()
         habit = habit_evidence(_mentions(bags[searched]), finding, windows, negatives) * len(problem.bags)
         belief = model.chance.belief(comparable(finding.evidence - habit, len(problem.bags)))
         belief *= specificity(problem, finding.posterior, model.aligner.background, model.signs / max(len(bags), 1))
-        belief = reviewed.belief(belief)
+        belief = reviewed.belief(belief * BORROWED if finding.borrowed else belief)
         parts = [
             _candidates(pd.concat([bags[searched], anchors.iloc[chosen]]), problem.bags, finding.posterior, belief)
         ]
@@ -130,10 +131,13 @@ class Default:
         candidates = _with_repeats(candidates, repeats, bags[bags["stop"] > bags["first"]], windows, negatives, barred)
         return candidates, recognise(candidates, Bags.of_candidates(candidates, windows), variants)
 
-    def _neighbours_signs(self, mentions: list[Mention], windows: WindowSource) -> np.ndarray:
-        itself = [windows(name).words[token : token + count] for name, token, count in mentions]
-        neighbours: list[int] = habitual_neighbours(mentions, lambda name: windows(name).words)
-        return self.corpus.aligner.prototypes.owned_by(np.setdiff1d(neighbours, np.concatenate([[], *itself])))
+    def _claims(self, mentions: list[Mention], windows: WindowSource, overruled: bool) -> Claims:
+        """A reviewer's word goes before any other word's claim."""
+        known = self.corpus.aligner.prototypes
+        if overruled:
+            return known.claims(known.owners, known.owners)
+        itself = np.concatenate([windows(name).words[token : token + count] for name, token, count in mentions])
+        return known.claims(itself, np.array(habitual_neighbours(mentions, lambda name: windows(name).words)))
 
     def _background(self, reviewed: Reviewed) -> Background:
         return self.corpus.aligner.background.extended(reviewed.rejected.positions, reviewed.rejected.vectors)

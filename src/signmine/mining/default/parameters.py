@@ -20,11 +20,11 @@ class Parameters:
     ridge: float = 0.3  # of the mean variance within signs; higher keeps the metric nearer to where it started
 
     # Fitting the subtitles to them
-    commonness: float = 0.4  # the power by which a window that looks like many others is less likely a word's sign
+    commonness: float = 0.35  # the power by which a window that looks like many others is less likely a word's sign
     same_sign: float = 0.85  # the likeness from which on two words' prototypes are one sign, which only one can own
 
     # Searching
     sharpness: float = 7.5  # β. Higher, and two windows that agree by chance outvote several that agree loosely.
-    variant_cost: float = 2.0  # evidence that a further variant must add; some pair of windows always agrees by chance
-    borrowed_evidence: float = 0.4  # the share of its evidence that counts if a sign is owned by another word
+    variant_cost: float = 1.5  # evidence that a further variant must add; some pair of windows always agrees by chance
+    borrowed_evidence: float = 0.4  # the share of its evidence that counts if a habitual neighbour owns a sign
     repeat_rate: float = 0.8  # further instances of a sign near its mentions, for each one that a mention accounts for

@@ -114,6 +114,7 @@ class Finding:
     evidence: float  # log likelihood ratio of "the word has these signs" against "nothing recurs"
     signed: float  # π
     prototypes: np.ndarray  # (variants, dimensions)
+    borrowed: bool  # whether a habitual neighbour of the word owns the sign
 
     def apply(self, problem: Problem, background: Background) -> np.ndarray:
         """The posterior in further bags."""

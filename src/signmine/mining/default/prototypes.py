@@ -19,8 +19,24 @@ from signmine.mining.default.likelihood import prototypes_of, true_means
 LEAST_BELIEF = 0.01  # that a word has a sign, for it to get a prototype
 FEWEST_TO_OWN = 3  # instances
 DOUBTING_MENTIONS = 3  # unsigned ones that are added to every word's, so that a few lucky ones don't win a sign
+MAINLY = 1.5  # times as many instances
 
 type Neighbours = Mapping[str, Collection[str]]  # the habitual ones of each word
+
+
+@dataclass
+class Claims:
+    """The signs that other words own, as one word's search meets them. Arrays have a row for each."""
+
+    signs: np.ndarray  # as `true_means` gives them
+    instances: np.ndarray  # that the owner has, for each mention of this word
+    neighbouring: np.ndarray  # whether the owner is a habitual neighbour of this word
+
+    def on(self, means: np.ndarray, shares: np.ndarray, same: float) -> tuple[np.ndarray, np.ndarray]:
+        """For variants with these shares of the mentions: whether a neighbour owns each, and whether it is mainly
+        another word's."""
+        is_same = means @ self.signs.T > same
+        return (is_same & self.neighbouring).any(1), (is_same & (self.instances > MAINLY * shares[:, None])).any(1)
 
 
 @dataclass
@@ -29,6 +45,7 @@ class Prototypes:
 
     words: np.ndarray
     beliefs: np.ndarray  # for each word
+    mentions: np.ndarray  # for each word, in all that was read
     starts: np.ndarray  # for each word, its first row; then the number of rows
     variants: np.ndarray  # for each row, as are the next three
     positions: np.ndarray
@@ -36,6 +53,7 @@ class Prototypes:
     vectors: np.ndarray
     signs: np.ndarray  # (signs, dimensions): the `true_means` of the variants that their word owns
     owners: np.ndarray  # for each of those, a place in `words`
+    instances: np.ndarray  # for each of those, in all that was read
 
     @classmethod
     def of(
@@ -65,6 +83,7 @@ class Prototypes:
         return cls(
             words,
             found["belief"].to_numpy(np.float32)[rows[starts]],
+            (found["mentions"] / found["searched"]).to_numpy(np.float32)[rows[starts]],
             np.append(starts, len(rows)),
             found["variant"].to_numpy(int)[rows],
             found["position"].to_numpy(int)[rows],
@@ -72,12 +91,13 @@ class Prototypes:
             vectors[rows].astype(np.float32),
             means[owned].astype(np.float32),
             np.searchsorted(words, signs["word"].to_numpy(str)[owned]),
+            instances[owned],
         )
 
-    def numbers(self, words: np.ndarray) -> np.ndarray:
+    def numbers(self, words: Collection[str]) -> np.ndarray:
         """Each word's place in `words`, or −1."""
-        places: Mapping[str, int] = {word: place for place, word in enumerate(self.words.tolist())}
-        return np.array([places.get(word, -1) for word in words.tolist()], np.int32)
+        places = {word: place for place, word in enumerate(self.words.tolist())}
+        return np.array([places.get(word, -1) for word in words], np.int32)
 
     def variants_of(self, word: int, at: int) -> tuple[np.ndarray, np.ndarray]:
         """Each variant's prototype and probability, without the instances that a token at this position could claim."""
@@ -88,9 +108,13 @@ class Prototypes:
         counts = members.sum(1)
         return prototypes_of(members @ self.vectors[rows], counts), self.beliefs[word] * counts / (counts.sum() + 1e-6)
 
-    def owned_by(self, words: np.ndarray) -> np.ndarray:
-        """The signs of the words with these numbers."""
-        return self.signs[np.isin(self.owners, words)]
+    def claims(self, itself: np.ndarray, neighbours: np.ndarray) -> Claims:
+        """Against a word or group of words. Both arrays hold places in `words`."""
+        foreign = ~np.isin(self.owners, itself)
+        mentions = max(self.mentions[np.isin(np.arange(len(self.words)), itself)].sum(), 1)
+        return Claims(
+            self.signs[foreign], self.instances[foreign] / mentions, np.isin(self.owners[foreign], neighbours)
+        )
 
 
 def _borrowed(

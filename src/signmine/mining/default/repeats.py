@@ -21,8 +21,8 @@ from signmine.signals import FPS
 
 REACH = 8 * FPS  # frames to either side of where a mention's sign is expected
 SHARPNESS = 14.0  # higher than in the search, as these have only their looks to go by
-TYPICAL_ODDS = 3.0  # times the rate: the most for a window that is as like the sign as its instances usually are
-RIVAL_MARGIN = 0.1  # by which a window must be more like the sign than like any other known one, for even odds
+TYPICAL_ODDS = 1.5  # times the rate: the most for a window that is as like the sign as its instances usually are
+RIVAL_MARGIN = 0.2  # by which a window must be more like the sign than like any other known one, for even odds
 ITSELF = 0.1  # a negative window counts as if it were at least this much less like the sign than instances are
 FEWEST_INSTANCES = 2  # of a variant that is looked for
 OWN_RATE_AFTER, RATE_ROUNDS = 3, 4  # instances, from which on a variant's own rate counts for more than the usual one

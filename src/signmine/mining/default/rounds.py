@@ -84,7 +84,7 @@ class Corpus:
     def search(self, aligner: Aligner, count: int, parameters: Parameters, variants: bool) -> Finds:
         """The `count` commonest words, and some decoys."""
         decoys = sorted(word for word in self.mentions if word.startswith(DECOY))[: max(count // 5, 1)]
-        evidence, rows = {}, []
+        known, evidence, rows = aligner.prototypes, {}, []
         neighbours: dict[str, set[str]] = {}
         for word in self.words[:count] + decoys:
             mentions = [self.mentions[word][i] for i in spread(len(self.mentions[word]), MOST_MENTIONS)]
@@ -92,8 +92,8 @@ class Corpus:
             problem = Problem.gather(mentions, source)
             negatives = problem.negatives(source, aligner.background)
             neighbours[word] = set(habitual_neighbours(mentions, lambda name: self.tokens[name].words)) - {word}
-            foreign = aligner.prototypes.owned_by(aligner.prototypes.numbers(np.array(list(neighbours[word]))))
-            if not (finding := search(problem, negatives, foreign, parameters, variants)):
+            claims = known.claims(known.numbers([word]), known.numbers(neighbours[word]))
+            if not (finding := search(problem, negatives, claims, parameters, variants)):
                 continue
             bags, sizes = problem.bags, ((1 - problem.unseen).sum(), len(mentions) / len(self.mentions[word]))
             evidence[word] = comparable(finding.evidence, len(bags))

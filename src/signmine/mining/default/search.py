@@ -13,12 +13,14 @@ from signmine.mining.default.collocates import has_companion
 from signmine.mining.default.likelihood import SIGNED, Background, prototypes_of, true_means
 from signmine.mining.default.parameters import Parameters
 from signmine.mining.default.problem import Finding, Problem
+from signmine.mining.default.prototypes import Claims
 from signmine.mining.whitening import unit
 
 NEIGHBOURHOOD = 10  # frames; windows this close may show the same sign
 EXEMPLARS, EXEMPLARS_A_BAG = 400, 12  # windows tried as prototypes
 STARTS = (4, 2, 2)  # exemplars that are refined, for the first variant and for each further one
 NEW_VARIANT = 0.3  # the share of instances with which a further variant starts
+VARIANT_COST_A_BAG = 0.03  # evidence; in real text, weak ties to other signs add up over many mentions
 ONE_OF_A_KIND = 0.1  # instances' worth of belief that a mention is signed in a way that no other is
 REFINEMENTS = 4
 MANY_BAGS = 12  # from which on leaving one out hardly moves a normaliser, so that one serves until the last refinement
@@ -27,34 +29,38 @@ AVERAGING = 2.0  # divides the evidence of rival findings before they are averag
 
 
 def search(
-    problem: Problem, background: Background, foreign: np.ndarray, parameters: Parameters, variants: bool = True
+    problem: Problem, background: Background, claims: Claims, parameters: Parameters, variants: bool = True
 ) -> Finding | None:
     """Time grows with the square of the number of bags, so a frequent word is searched in a sample of them.
 
-    `foreign` is the signs that the word's habitual neighbours own. None of those is taken as a further variant.
+    A sign that is mainly another word's can be this one's only sign, as a synonym's is, but never one of several.
     """
     if len(problem.bags) < 2:
         return None
     searcher, vectors = _Searcher(problem, background), problem.bags.vectors
     tried: list[tuple[float, np.ndarray, float]] = []  # evidence, posterior and π
     best = (-np.inf, np.zeros((0, len(vectors)), np.float32), SIGNED)
+    cost = parameters.variant_cost + VARIANT_COST_A_BAG * len(problem.bags)
     for known, count in enumerate(STARTS if variants else STARTS[:1]):
         if len(best[1]) < known or not len(starts := searcher.starts(best[1], count)):
             break
         for evidence, posterior, signed in zip(*searcher.refine(starts), strict=True):
-            means = true_means(posterior @ vectors, posterior.sum(1))
-            borrowed = (means @ foreign.T > parameters.same_sign).any(1)
-            if borrowed[1:].any() or has_companion(problem, posterior):
+            counts = posterior.sum(1)
+            means = true_means(posterior @ vectors, counts)
+            neighbours, others = claims.on(means, counts / len(problem.bags), parameters.same_sign)
+            if known and ((neighbours | others).any() or has_companion(problem, posterior)):
                 continue
-            if borrowed[0] and evidence > 0:
+            if neighbours[0] and evidence > 0:
                 evidence *= parameters.borrowed_evidence
-            tried.append((evidence - known * parameters.variant_cost, posterior, signed))
+            tried.append((evidence - known * cost, posterior, signed))
         best = max(tried, key=lambda finding: finding[0])
     weights = softmax([evidence / AVERAGING for evidence, _, _ in tried])
     average = np.average([posterior.sum(0) for _, posterior, _ in tried], axis=0, weights=weights)
     prototypes = prototypes_of(best[1] @ vectors, best[1].sum(1))
     nearest = (unit(prototypes) @ vectors.T).argmax(0) == np.arange(len(prototypes))[:, None]
-    return Finding((average * nearest).astype(np.float32), float(best[0]), float(best[2]), prototypes)
+    counts = best[1].sum(1)
+    borrowed = claims.on(true_means(best[1] @ vectors, counts), counts, parameters.same_sign)[0].any()
+    return Finding((average * nearest).astype(np.float32), float(best[0]), float(best[2]), prototypes, bool(borrowed))
 
 
 def signed_share(instances: np.ndarray, mentions: float) -> np.ndarray:
