@@ -67,7 +67,7 @@ def test_a_topic_a_neighbour_and_a_repeated_sign_are_found(topics, word):
     instances, truth = topics
     found = instances.query("word == @word and confidence >= 0.3")
     assert found["right"].mean() > 0.9
-    assert found["right"].sum() > 0.7 * (truth["word"] == word).sum()
+    assert found["right"].sum() > 0.8 * (truth["word"] == word).sum()
 
 
 @pytest.mark.parametrize("word", ["local", "meat"])

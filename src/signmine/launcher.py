@@ -51,7 +51,8 @@ def launch(
         # Listing the jobs of a large archive takes longer than planning them. The Snakefile prints their counts.
         *(("--quiet", "rules", "progress") if DRY & set(flags) and not show_log else ()),
         *("--configfile", str(_write_config(config, results)), "--directory", str(results.root)),
-        *(("--until", *until, "cues") if until else ()),  # no rule up to extract needs the cues, but `api.Corpus` does
+        *(("--until", *until) if until else ()),
+        *(["cues"] if set(until) == {"extract"} else []),  # tracking doesn't need them, but `api.Corpus` does
         *(("--cores", cores) if cores else ()),
         *flags,
         *(("--forcerun", "basis") if refit else ()),

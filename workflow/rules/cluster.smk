@@ -35,8 +35,9 @@ def all_hours(wildcards):
     return corpus_hours
 
 
-def sample_hours(wildcards):
-    return min(corpus_hours, 2)
+def learning_hours(wildcards):
+    """`learn` stops once the common words have enough mentions, or at the latest after 100 hours."""
+    return min(corpus_hours, 100)
 
 
 def batch_cost(wildcards):

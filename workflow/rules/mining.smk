@@ -1,5 +1,5 @@
 rule learn:
-    """Learn the corpus model from a bounded sample of the basis, whatever words were asked for."""
+    """Learn the corpus model from the basis, in bounded memory, whatever words were asked for."""
     input:
         each_member(results.cues_stamp, results.extract_stamp),
     output:
@@ -10,7 +10,7 @@ rule learn:
     params:
         job=job("learn", "preset", "language", "signer", basis=basis_digest),
     resources:
-        **needs(sample_hours, mb=(800, 1200), minutes=(5, 8)),
+        **needs(learning_hours, mb=(3000, 20), minutes=(15, 0.5)),
     conda:
         ENVIRONMENT
     shell:

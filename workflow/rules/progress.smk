@@ -17,7 +17,7 @@ def effort(step, wildcards):
         return 1 + batch_cost(wildcards) * {"bags": 0.01, "search": 0.05, "misvm": 0.03}[step]
     if step == "embed":
         return 1 + 7 * broadcast_hours(wildcards)
-    return {"pair": 20, "learn": 5 + 18 * sample_hours(wildcards), "clips": 5}.get(step, 1)
+    return {"pair": 20, "learn": 5 + 18 * learning_hours(wildcards), "clips": 5}.get(step, 1)
 
 
 def tell_launcher(record):

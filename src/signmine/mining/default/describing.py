@@ -15,7 +15,7 @@ from signmine.mining.windows import Windows
 from signmine.series import spread
 from signmine.signals import FPS
 
-STRETCH, OVERLAP = 300 * FPS, 20 * FPS  # frames at a time, which bounds memory; the furthest that a feature looks
+STRETCH, OVERLAP = 480 * FPS, 20 * FPS  # frames at a time, which bounds memory; the furthest that a feature looks
 FITTING_FRAMES, FITTING_STRETCH = 30 * 60 * FPS, 60 * FPS  # that show which features vary in a corpus; in one piece
 
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from signmine.mining.default.encoder import encode_frames
 from signmine.mining.default.features import HandFeatures
 from signmine.mining.default.hands import is_signing, normalise_hands
-from signmine.series import smooth
 from signmine.signals import FPS, Joints, Mouth, root_sift, seen
 
-FACE_SMOOTHING = 1.0 * FPS  # frames; what stays in the mouth patch for this long is the face and not the word
+FACE_SPAN = 2 * FPS + 11  # frames, an odd number; what stays in the mouth patch for this long is the face
 
 
 @dataclass
@@ -36,5 +36,15 @@ class Frames:
         hand_made[~signing] = np.nan
         mouth = root_sift(lips.sift)
         if seen(mouth).any():
-            mouth -= smooth(mouth, FACE_SMOOTHING)
+            mouth -= _face(mouth)
         return cls(signing, encoded.boundary, encoded.within, encoded.states, hand_made, mouth, lips.mouthing)
+
+
+def _face(mouth: np.ndarray) -> np.ndarray:
+    """A moving average over the frames that are seen, taken twice. That is near a Gaussian's, and far faster."""
+    present = seen(mouth)[:, None]
+    total, weight = np.where(present, mouth, 0), present.astype(np.float32)
+    for _ in range(2):
+        total = uniform_filter1d(total, FACE_SPAN, axis=0, mode="constant")
+        weight = uniform_filter1d(weight, FACE_SPAN, axis=0, mode="constant")
+    return total / weight.clip(1e-6)

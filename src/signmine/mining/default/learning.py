@@ -24,12 +24,14 @@ from signmine.mining.default.rounds import Corpus, Finds
 from signmine.mining.default.timing import refit_timing
 from signmine.mining.default.tokens import Tokens
 from signmine.mining.recordings import Recording
+from signmine.signals import FPS
 
 # Early rounds search the commonest words for one sign each, to find the lag. Late ones search more words, with their
 # variants, and only those teach the metric: taught two variants as one sign, it would never tell them apart again.
 ROUNDS, EARLY_ROUNDS = 4, 2
 EARLY_WORDS, LATE_WORDS = 200, 1000
-ENOUGH_MENTIONS = 12  # once LATE_WORDS words have so many, more of the archive would teach little
+ENOUGH_MENTIONS = 10  # once LATE_WORDS words have so many, more of the archive would teach little
+MOST_HOURS = 100  # for text that never has so many words, as forecasts don't
 
 
 @dataclass
@@ -75,9 +77,11 @@ def _guess_lags(corpus: Corpus, finds: Finds, describer: Describer) -> dict[str,
 
 def _until_enough(archive: Iterable[Recording], language: str) -> Iterator[tuple[Tokens, Recording]]:
     counts: Counter[str] = Counter()
+    hours = 0.0
     for recording in archive:
         tokens = Tokens.of(recording, language)
         yield tokens, recording
         counts.update(tokens.words[tokens.competes].tolist())
-        if sum(count >= ENOUGH_MENTIONS for count in counts.values()) >= LATE_WORDS:
+        hours += len(recording.joints) / FPS / 3600
+        if hours >= MOST_HOURS or sum(count >= ENOUGH_MENTIONS for count in counts.values()) >= LATE_WORDS:
             return

@@ -21,8 +21,9 @@ from signmine.signals import FPS
 
 REACH = 8 * FPS  # frames to either side of where a mention's sign is expected
 SHARPNESS = 14.0  # higher than in the search, as these have only their looks to go by
-TYPICAL_ODDS = 1.5  # times the rate: the most for a window that is as like the sign as its instances usually are
-RIVAL_MARGIN = 0.2  # by which a window must be more like the sign than like any other known one, for even odds
+TYPICAL_ODDS = 1.0  # scales the most that a window gets for being as like the sign as its instances usually are
+# For even odds, a window must be more like the sign than like any other, by this share of how much instances vary.
+RIVAL_MARGIN = 0.45
 ITSELF = 0.1  # a negative window counts as if it were at least this much less like the sign than instances are
 FEWEST_INSTANCES = 2  # of a variant that is looked for
 OWN_RATE_AFTER, RATE_ROUNDS = 3, 4  # instances, from which on a variant's own rate counts for more than the usual one
@@ -90,12 +91,14 @@ class Repeats:
         # Negatives that look just like the sign most likely are the sign, and say nothing of chance.
         chance = np.minimum(directions @ negatives.T, self.typical[:, None] - ITSELF)
         by_chance = frequencies / np.exp(SHARPNESS * chance).mean(1)
-        by_typical = TYPICAL_ODDS * np.exp(-SHARPNESS * self.typical)
+        tightness = self.typical.clip(0) / (1 - self.typical).clip(0.01)  # looks say more of a sign that varies little
+        by_typical = TYPICAL_ODDS * tightness * np.exp(-SHARPNESS * self.typical)
         odds = np.minimum(by_chance, by_typical)[:, None] * np.exp(SHARPNESS * likeness)
         likely = odds.sum(0) > 1e-3
         rivals = self.known_signs[(self.means @ self.known_signs.T < self.parameters.same_sign).all(0)]
         rival = (vectors[likely] @ unit(rivals).T).max(1, initial=-1)
-        odds[:, likely] /= 1 + np.exp(SHARPNESS * (rival + RIVAL_MARGIN - likeness[:, likely]))
+        margins = RIVAL_MARGIN * (1 - self.typical[:, None])
+        odds[:, likely] /= 1 + np.exp(SHARPNESS * (rival + margins - likeness[:, likely]))
         return odds
 
 
