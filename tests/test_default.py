@@ -259,7 +259,7 @@ def test_a_long_broadcast_has_the_same_windows_when_taken_in_stretches(model, co
 def test_reviews_lead_the_search_to_a_sign_and_away_from_it(model, corpus):
     """Among the mentions of common words, a rare word's sign goes unnoticed until a reviewer points at it."""
     recordings, truth = corpus
-    word, rare, common = "mixed: seldom worda wordb", *(truth[truth["word"] == own] for own in ("seldom", "worda"))
+    word, rare, common = "mixed: seldom worda either", *(truth[truth["word"] == own] for own in ("seldom", "worda"))
 
     def found(signs, accepted=rare[:0], rejected=rare[:0]):
         decisions = [

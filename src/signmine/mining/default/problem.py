@@ -24,6 +24,7 @@ class Problem:
     weights: np.ndarray  # for each window, the probability that it is a whole sign
     unseen: np.ndarray  # for each bag. Frames that have no window speak neither for a sign nor against it.
     broadcasts: np.ndarray  # for each bag
+    mentions: float = np.inf  # bags that were asked for before the anchors'
 
     @classmethod
     def gather(
@@ -56,6 +57,7 @@ class Problem:
             rows.append(lowest + worthwhile)
             priors.append(prior[worthwhile])
             unseen.append(windows.unseen[token : token + count].mean())
+        mentioned = len(broadcasts)
         for broadcast, own_rows, prior in anchors:
             broadcasts.append(broadcast)
             rows.append(own_rows)
@@ -69,6 +71,7 @@ class Problem:
             weights,
             np.array(unseen, np.float32)[bags.kept],
             np.array(broadcasts)[bags.kept],
+            mentioned,
         )
 
     def negatives(self, source: WindowSource, corpus: Background) -> Background:

@@ -40,6 +40,7 @@ def search(
     searcher, vectors = _Searcher(problem, background), problem.bags.vectors
     tried: list[tuple[float, np.ndarray, float]] = []  # evidence, posterior and π
     best = (-np.inf, np.zeros((0, len(vectors)), np.float32), SIGNED)
+    is_anchor = problem.bags.kept[problem.bags.index] >= problem.mentions
     cost = parameters.variant_cost + VARIANT_COST_A_BAG * len(problem.bags)
     for known, count in enumerate(STARTS if variants else STARTS[:1]):
         if len(best[1]) < known or not len(starts := searcher.starts(best[1], count)):
@@ -48,11 +49,13 @@ def search(
             counts = posterior.sum(1)
             means = true_means(posterior @ vectors, counts)
             neighbours, others = claims.on(means, counts / len(problem.bags), parameters.same_sign)
-            if known and ((neighbours | others).any() or has_companion(problem, posterior)):
+            accepted = posterior[-1] @ is_anchor > 0.5  # a reviewer's word goes before any of these doubts
+            if known and not accepted and ((neighbours | others).any() or has_companion(problem, posterior)):
                 continue
             if neighbours[0] and evidence > 0:
                 evidence *= parameters.borrowed_evidence
-            tried.append((evidence - known * cost, posterior, signed))
+            paid_for = max(known - 1, 0) if accepted else known
+            tried.append((evidence - paid_for * cost, posterior, signed))
         best = max(tried, key=lambda finding: finding[0])
     weights = softmax([evidence / AVERAGING for evidence, _, _ in tried])
     average = np.average([posterior.sum(0) for _, posterior, _ in tried], axis=0, weights=weights)
