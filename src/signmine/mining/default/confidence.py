@@ -15,9 +15,11 @@ from signmine.series import spread
 
 DECOY = "decoy "  # no word has a space
 FEWEST_DECOYS, MOST_DECOYS = 40, 120
+DECOYS_A_WORD = 2  # with one, their spread swings by a third from draw to draw in a corpus of 60 words
 MOVED_BY = (12, 40)  # cues: beyond any lag, but often in the same topic, whose signs recur as they do for a real word
 LEAST_SPREAD, LEAST_GAIN = 0.7, 2.0
 MOST_SIGNED = 0.67  # of words; those that a user lists may be signed less often than the commonest
+MOST_GAIN = 30.0
 FEWEST_WORDS = 10  # to say that subtitles don't match
 STANDING_OUT = (0.0, 4.0)  # spreads of evidence, between which a word speaks for a match
 MATCH_ERRORS, MATCH_STEEPNESS = 2.0, 2.5  # standard errors by which words beat decoys at even odds; log odds for each
@@ -37,21 +39,34 @@ class Chance:
 
     @classmethod
     def fit(cls, words: np.ndarray, decoys: np.ndarray) -> Self:
-        """From each one's evidence. Half of the words that have no sign lie below the decoys' median."""
+        """From each one's evidence."""
         if len(words) < 2 or len(decoys) < 2:
             return cls()
         middle, high = np.quantile(decoys, [0.5, 0.9]).tolist()
         spread = max((high - middle) / 1.28, LEAST_SPREAD)  # from the upper half, which is the one that misleads
-        signed = float(np.clip(1 - 2 * np.mean(words < middle), 0.02, MOST_SIGNED))
-        gain = max(float(words.mean() - middle) / spread / signed, LEAST_GAIN)
+        signed, gain = _likeliest_mixture((words - middle) / spread)
         matched = _matched((words - middle) / spread, (decoys - middle) / spread) if len(words) >= FEWEST_WORDS else 1.0
         return cls(middle, spread, signed, gain, matched)
 
     def belief(self, evidence: float) -> float:
         z = (evidence - self.middle) / self.spread
-        log_ratio = log_ndtr(z - 1 / self.gain) + (z - 1 / self.gain) ** 2 / 2 + np.log(np.sqrt(2 * np.pi) / self.gain)
+        log_ratio = _log_ratio(z, self.gain)
         # Where words do no better than decoys, one that stands out is as likely a fluke of the corpus.
         return float(expit(logit(self.signed_words) + log_ratio)) * (UNMATCHED + (1 - UNMATCHED) * self.matched)
+
+
+def _log_ratio(z: np.ndarray | float, gain: np.ndarray | float) -> np.ndarray:
+    """How much likelier this evidence, in spreads above the decoys' median, is for a word that has a sign."""
+    return log_ndtr(z - 1 / gain) + (z - 1 / gain) ** 2 / 2 + np.log(np.sqrt(2 * np.pi) / gain)
+
+
+def _likeliest_mixture(words: np.ndarray) -> tuple[float, float]:
+    """The share of words that have a sign, and their mean gain. Every word has a say, so that no few decide it."""
+    shares, gains = np.linspace(0.02, MOST_SIGNED, 40), np.geomspace(LEAST_GAIN, MOST_GAIN, 40)
+    signed = np.log(shares)[:, None, None] + _log_ratio(words, gains[:, None])
+    likelihoods = np.logaddexp(signed, np.log1p(-shares)[:, None, None]).sum(2)  # (shares, gains)
+    share, gain = np.unravel_index(likelihoods.argmax(), likelihoods.shape)
+    return float(shares[share]), float(gains[gain])
 
 
 def _matched(words: np.ndarray, decoys: np.ndarray) -> float:
@@ -75,7 +90,8 @@ def add_decoys(sample: dict[str, Tokens], words: list[str]) -> dict[str, Tokens]
     all_cues = np.concatenate([tokens.cue + first for tokens, first in zip(sample.values(), firsts, strict=False)])
     names, cues = [], []
     copied = np.array(words)[spread(len(words), MOST_DECOYS)]
-    for number, word in enumerate(np.resize(copied, max(len(copied), FEWEST_DECOYS)) if words else []):
+    count = np.clip(DECOYS_A_WORD * len(copied), FEWEST_DECOYS, MOST_DECOYS)
+    for number, word in enumerate(np.resize(copied, count) if words else []):
         own = all_cues[all_words == word]
         shift = rng.choice([-1, 1]) * min(rng.integers(*MOVED_BY), rng.integers(firsts[-1] // 4, firsts[-1] // 2 + 1))
         names += [f"{DECOY}{number}"] * len(own)
