@@ -2,15 +2,11 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-
-configfile: f"{workflow.current_basedir}/config/config.yaml"
+# Not a `configfile:`, so that `config` holds only what was given. That goes before what the results folder remembers.
+DEFAULTS = Path(str(workflow.current_basedir), "config/config.yaml")
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/broadcasts.smk"
-include: "workflow/rules/checkpoints.smk"
-include: "workflow/rules/cluster.smk"
-include: "workflow/rules/progress.smk"
 include: "workflow/rules/text.smk"
 include: "workflow/rules/cosegmentation.smk"
 include: "workflow/rules/vision.smk"
@@ -20,24 +16,30 @@ include: "workflow/rules/lexicon.smk"
 include: "workflow/rules/report.smk"
 
 
-run.prepare(each_job(cues_job), each_job(extract_job))
-
-
 rule all:
     default_target: True
     input:
-        # Snakemake doesn't miss a deleted file unless it is named here.
-        each_broadcast(results.cues_stamp, results.extract_stamp),
-        lexicon,
-        results.instances_csv,
-        results.words_csv,
-        results.broadcasts_csv,
+        results.instances,
         results.index,
+        needed_for("extract", "instances", "report"),
+
+
+rule lexicon:
+    """Stop before the report."""
+    input:
+        results.instances,
+        needed_for("extract", "instances"),
+
+
+rule tables:
+    """Stop before mining."""
+    input:
+        needed_for("extract"),
 
 
 onstart:
-    run.begin(refit=workflow.dag_settings.forceall or checkpoints.basis.rule.name in workflow.dag_settings.forcerun)
+    opened()
 
 
 onsuccess:
-    run.finish(workflow.dag_settings.until)
+    close_run()

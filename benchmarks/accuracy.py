@@ -4,6 +4,7 @@ The first call builds and tracks each corpus. Later ones take minutes, so try a 
 """
 
 import argparse
+import copy
 import json
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import fields
@@ -14,14 +15,11 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from common import show
 from corpora import CORPORA, build, cut_into_clips, run, settings_of, track
-from threadpoolctl import threadpool_limits
 
 from signmine.api import Corpus, Lexicon, Miner
 from signmine.lexicon.evaluation import claim_signs
-from signmine.mining.default.method import Default
 from signmine.mining.default.parameters import Parameters
 from signmine.mining.presets import PRESETS
-from signmine.mining.recordings import read_sample
 
 type Figures = dict[str, float]
 
@@ -34,11 +32,9 @@ def mine_and_score(shared: Path, corpus: Path, results: Path, *flags: object) ->
 
 def learn(corpus: Corpus, parameters: Parameters, broadcasts: list[str]) -> Miner:
     """A miner of these broadcasts alone."""
-    language, signer = corpus.settings["language"], corpus.settings["signer"]
-    sample, archive = read_sample(corpus.results, broadcasts, signer)
-    with threadpool_limits(1):
-        model = Default.learn(sample, language, signer, archive, parameters)
-        return Miner(corpus, model, {name: model.embed(corpus.recording(name), language) for name in broadcasts})
+    part = copy.copy(corpus)
+    part.broadcasts = broadcasts
+    return part.learn(parameters=parameters)
 
 
 def score(shared: Path, corpus: Path, lexicon: Lexicon, broadcasts: list[str] | None = None) -> Figures:

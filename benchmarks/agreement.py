@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("peer_results", type=Results, nargs="+", help="which together hold the same broadcasts")
     args = parser.parse_args()
     pairs = {
-        folder.name: [tables.read_joints(results.joints(folder.name)) for results in (args.results, peer)]
+        folder.name: [tables.read_joints(results.named(folder.name).joints) for results in (args.results, peer)]
         for peer in args.peer_results
         for folder in sorted(Path(peer.tables).iterdir())
     }

@@ -3,19 +3,19 @@
 import argparse
 import re
 import shutil
+import time
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
 import pandas as pd
-import yaml
 from common import show, signmine
 from generated import Generator
 
-from signmine.launcher import PROFILES
 from signmine.lexicon.evaluation import compare
 from signmine.paths import Results
+from signmine.pipeline.inventory import SETTLED
 
 COST = re.compile(r"took ([\d.]+) s of CPU and (\d+) MB")
 
@@ -26,7 +26,7 @@ def stages(results: Results) -> list[dict[str, object]]:
     rows = [(path.relative_to(results.logs).parts[0], *COST.search(path.read_text()).groups()) for path in logs]
     shutil.rmtree(results.logs)
     jobs = pd.DataFrame(rows, columns=["stage", "cpu", "mb"]).astype({"cpu": float, "mb": int})
-    table = jobs.groupby(jobs["stage"].str.removesuffix(".log"), sort=False)
+    table = jobs.groupby("stage", sort=False)
     return table.agg(jobs=("cpu", "size"), cpu=("cpu", "sum"), mb=("mb", "max")).reset_index().to_dict("records")
 
 
@@ -70,13 +70,11 @@ def dry_run(work: Path, videos: int, seconds: int) -> None:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())
     for number in range(videos):
-        padding = b"\0\0\0\x0cfree" + number.to_bytes(4)  # so that each has a fingerprint of its own
+        padding = b"\0\0\0\x0cfree" + number.to_bytes(4)  # so that each has content of its own
         (folder / f"{number}.mp4").write_bytes((work / "sparse.mp4").read_bytes() + padding)
         (folder / f"{number}.vtt").write_text(f"WEBVTT\n\n00:00.000 --> 00:01.000\nNumber {number}\n")
-    profile = yaml.safe_load((PROFILES / "slurm" / "config.yaml").read_text())
-    groups = ["--cores", profile["cores"], "--group-components", *profile["group-components"]]
-    runs = {"first": [], "again": [], "with the groups of the SLURM profile": groups}
-    costs = {title: signmine("run", folder, "--out", out, "--dry-run", *flags) for title, flags in runs.items()}
+    time.sleep(SETTLED / 1e9)
+    costs = {title: signmine("run", folder, "--out", out, "--dry-run") for title in ("first", "again")}
     print(f"\nA dry run over {videos} videos of {seconds} s")
     show([{"run": title, "seconds": cost.wall, "MB": cost.memory} for title, cost in costs.items()])
 

@@ -10,8 +10,10 @@ import pandas as pd
 
 from signmine import tables
 from signmine.api import Corpus
-from signmine.paths import Results
+from signmine.mining.recordings import Recording
+from signmine.paths import Results, Tables
 from signmine.signals import FPS
+from signmine.storing import digest
 from signmine.text.subtitles import read_cues
 
 TIMES = ["start", "end", "times"]  # the columns of the cues that hold them
@@ -29,6 +31,13 @@ def build(shared: Path, work: Path, kind: str, seed: int) -> Path:
     return corpus
 
 
+def store(recording: Recording, paths: Tables) -> Tables:
+    tables.write(paths.cues, tables.CUES, recording.cues)
+    tables.write_joints(paths.joints, recording.joints)
+    tables.write_mouth(paths.mouth, recording.mouth)
+    return paths
+
+
 def cut_into_clips(corpus: Corpus, whole: Path, folder: Path) -> Corpus:
     """A clip for each cue, at the time of its signing, as corpora of sentences come.
 
@@ -36,16 +45,15 @@ def cut_into_clips(corpus: Corpus, whole: Path, folder: Path) -> Corpus:
     """
     truth, signs, names = pd.read_csv(whole / "truth.csv", keep_default_na=False), [], []
     clips = copy.copy(corpus)
-    clips.results = results = Results(folder)
+    clips.tables, clips.keys = {}, {}
     for broadcast in corpus.broadcasts:
         recording, here = corpus.recording(broadcast), truth[truth["broadcast"] == broadcast]
         cues = read_cues(whole / "aligned" / f"{broadcast}.vtt")
         for number, (start, end) in enumerate(cues[["start", "end"]].to_numpy()):
             name, clip = f"{broadcast}-{number:03}", recording[round(start * FPS) : round(end * FPS)]
             cue = cues[number : number + 1]
-            tables.write(results.cues(name), tables.CUES, cue.assign(**{key: cue[key] - start for key in TIMES}))
-            tables.write_joints(results.joints(name), clip.joints)
-            tables.write_mouth(results.mouth(name), clip.mouth)
+            clip.cues = cue.assign(**{key: cue[key] - start for key in TIMES})
+            clips.tables[name], clips.keys[name] = store(clip, Results(folder).named_tables(name)), digest(name)
             inside = here[(here["start"] > start - 0.01) & (here["end"] < end + 0.01)]
             signs.append(inside.assign(broadcast=name, start=inside["start"] - start, end=inside["end"] - start))
             names.append(name)

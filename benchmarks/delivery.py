@@ -52,7 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
     parser.add_argument("work", type=Path, help="as for accuracy.py")
-    parser.add_argument("--seed", type=int, default=6)
+    parser.add_argument("--seed", type=int, default=8)
     args = parser.parse_args()
     corpus = build(args.shared, args.work, "studio", args.seed)
     deliver(corpus, copy := args.work / f"{corpus.name}-delivered")

@@ -27,7 +27,7 @@ def extract(stems: list[Path], out: Path, *settings: str) -> float:
 
 def errors(name: str, teacher: Path, pupil: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Of the head, of a head that never moves, and of the hands that the default tracker sees. A miss is infinite."""
-    truth, found = (tables.read_joints(Results(own).joints(name)) for own in (teacher, pupil))
+    truth, found = (tables.read_joints(Results(own).named(name).joints) for own in (teacher, pupil))
     noses, width = truth.body[:, Body.NOSE], np.nanmedian(truth.shoulder_width())
     hands = [own.hands[..., :2].mean(2).reshape(-1, 2) for own in (truth, found)]
     pairs = [(noses, found.body[:, Body.NOSE]), (noses, np.nanmedian(noses, axis=0)), hands]

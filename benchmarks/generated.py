@@ -1,6 +1,5 @@
 """Broadcasts whose tables are generated rather than tracked: invented signs, under subtitles that follow Zipf's law."""
 
-import json
 from itertools import islice, product
 from pathlib import Path
 from types import SimpleNamespace
@@ -8,11 +7,11 @@ from types import SimpleNamespace
 import numpy as np
 
 from signmine import tables
-from signmine.archive.broadcasts import fingerprint
 from signmine.demo.programme import write_subtitles
 from signmine.demo.signs import hand_points, invent_sign
-from signmine.jobs import describe_job
-from signmine.paths import Results
+from signmine.paths import Results, TrackingFolder
+from signmine.pipeline.inventory import content_digest
+from signmine.pipeline.recipes import folder_for, make_recipe
 from signmine.signals import FPS, SIFT_SIZE, Body, Joints, Mouth
 from signmine.storing import write_text
 from signmine.vision.pieces import PIECE_SECONDS
@@ -69,13 +68,13 @@ class Generator:
         write_subtitles(SimpleNamespace(cues=cues), folder / f"{name}.vtt")
         # The run takes only its length from this file, and takes the tables as extracted from it.
         write_pose(folder / f"{name}.pose", joints[:: SECONDS * FPS // 10], SIZE, 10 / SECONDS)
-        settings = {"tracker": "default", "signer": "hands", "bf16": True, "region": None}
-        files = {"video": None, "pose": fingerprint(folder / f"{name}.pose"), "pieces": SECONDS // PIECE_SECONDS}
-        job = json.loads(describe_job("track", {"broadcast": name} | settings | files))
+        recipe = make_recipe({"signer": "hands", "pose": content_digest(folder / f"{name}.pose")})
+        tracked = TrackingFolder(results.below(folder_for(recipe, "generated")))
+        job = {"arguments": recipe | {"pieces": SECONDS // PIECE_SECONDS}}
         (sightings := Sightings()).add(joints)
         notes = {"made_from": job, "networks": None, "size": SIZE, "frames": len(joints), "problems": [], "fault": None}
-        tables.write_joints(results.joints(name), joints, 0, notes | {"quality": sightings.quality()})
-        tables.write_mouth(results.mouth(name), Mouth(scores, scores, sift))
+        tables.write_joints(tracked.joints, joints, 0, notes | {"quality": sightings.quality()})
+        tables.write_mouth(tracked.mouth, Mouth(scores, scores, sift))
         write_text(results.marker, "")
         return truth
 

@@ -128,8 +128,10 @@ def cover_and_uncover(data: Path, work: Path, video: Path, tracker: Tracker, set
             pictures.append(covered(picture, faces[frame], *hands[frame // CLIP % len(hands)]) if hidden else picture)
     extract(encode(work / "covered.mp4", pictures), work / "covered", settings=settings)
     results = Results(work / "covered")
-    contours = read_contours(results.mouth("video"))
-    found, face = (seen(own).reshape(-1, CLIP) for own in (contours, tables.read_joints(results.joints("video")).face))
+    contours = read_contours(results.named("video").mouth)
+    found, face = (
+        seen(own).reshape(-1, CLIP) for own in (contours, tables.read_joints(results.named("video").joints).face)
+    )
     mouths = faces[:, [Face.RIGHT_LIP_CORNER, Face.LEFT_LIP_CORNER]]
     right = np.linalg.norm(contours.mean(1) - mouths.mean(1), axis=1) < np.ptp(mouths[..., 0], axis=1) / 5
     delays = np.column_stack([right.reshape(-1, CLIP)[:, COVERED.stop :], np.ones(len(found))]).argmax(1)
@@ -174,7 +176,7 @@ def main() -> None:
         rows = []
         for name, own in (("mesh", settings[:1]), ("dbn", settings)):
             cost = extract(videos[1], work / f"speed-{name}", settings=own)
-            frames = tables.count_rows(Results(work / f"speed-{name}").mouth("video"))
+            frames = tables.count_rows(Results(work / f"speed-{name}").named("video").mouth)
             flags = ["--config", f"mouth={{tracker: {name}}}", f"lips_model={path}"]
             scores = mine_and_score(args.shared, data / "lips", work / name, *flags)
             rows.append(

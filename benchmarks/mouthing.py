@@ -19,7 +19,7 @@ def main() -> None:
     args = parser.parse_args()
     parts = []
     for broadcast, words in pd.read_csv(args.truth).groupby("broadcast"):
-        mouth = tables.read_mouth(args.results.mouth(broadcast))
+        mouth = tables.read_mouth(args.results.named(broadcast).mouth)
         times = np.arange(len(mouth.mouthing))[:, None] / FPS
         speaking = ((words["start"].to_numpy() <= times) & (times < words["end"].to_numpy())).any(1)
         parts.append(pd.DataFrame({"speaking": speaking, "openness": mouth.openness, "mouthing": mouth.mouthing}))

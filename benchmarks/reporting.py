@@ -5,14 +5,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from accuracy import corpus_parser
 from common import show, signmine
 from corpora import build
 from playwright.sync_api import sync_playwright
 
-from signmine import tables
-from signmine.jobs import Workspace, report
 from signmine.paths import Results
 
 MANY = 5000
@@ -23,17 +20,6 @@ TYPE = """async (text) => {
   await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   return performance.now() - start;
 }"""
-
-
-def multiply_words(results: Results, copies: int) -> None:
-    """Each word becomes many that have the same instances."""
-    paths = {results.words: tables.WORDS, results.mined: tables.MINED}
-    for batch in results.batches():
-        paths |= {results.bags(batch): tables.BAGS, results.candidates(batch): tables.CANDIDATES}
-    for path, schema in paths.items():
-        table = tables.read_frame(path, schema)
-        many = [table.assign(word=table["word"] + (str(copy) if copy else "")) for copy in range(copies)]
-        tables.write(path, schema, pd.concat(many))
 
 
 def time_index(index: Path) -> dict[str, object]:
@@ -48,7 +34,7 @@ def time_index(index: Path) -> dict[str, object]:
 
 
 def main() -> None:
-    args = corpus_parser(__doc__, [6]).parse_args()
+    args = corpus_parser(__doc__, [9]).parse_args()
     corpus, out = build(args.shared, args.work, "tv", args.seeds[0]), args.work / "results" / "report"
     shutil.rmtree(out, ignore_errors=True)
     command = ("run", corpus / "broadcasts", "--words", corpus / "vocabulary.txt", "--out", out)
@@ -57,11 +43,13 @@ def main() -> None:
     show([{"s": key, "to instances": one, "report": more, "ratio": more / one} for key, (one, more) in costs.items()])
 
     rows, results = [], Results(out)
-    for copies in (1, -(-MANY // tables.count_rows(results.words))):
-        multiply_words(results, copies)
-        start = time.monotonic()
-        report.pages(Workspace(results, corpus), 12)
-        written = {"words": tables.count_rows(results.words), "s to write": time.monotonic() - start}
+    listed = (corpus / "vocabulary.txt").read_text().split()
+    for copies in (1, -(-MANY // len(listed))):
+        # Each word becomes many groups that have the same mentions, and so the same instances.
+        groups = [f"{word}{copy or ''}: {word}" for copy in range(copies) for word in listed]
+        (args.work / "copied-words.txt").write_text("\n".join(groups))
+        signmine(*command, "--words", args.work / "copied-words.txt", "--until", "instances")
+        written = {"words": len(groups), "s to write": signmine("run", corpus / "broadcasts", "--out", out).wall}
         rows.append(written | time_index(Path(results.index)))
     show(rows)
 

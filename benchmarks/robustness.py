@@ -13,9 +13,8 @@ import numpy as np
 import pandas as pd
 from accuracy import mine_and_score
 from common import show
-from corpora import build, run
+from corpora import build, run, store
 
-from signmine import tables
 from signmine.api import Corpus, Miner
 from signmine.mining.recordings import Recording
 from signmine.signals import FPS
@@ -58,9 +57,7 @@ def try_change(shared: Path, truth: Path, results: Path, name: str) -> dict[str,
         corpus = Corpus(copy)
         recordings = {own.name: own for own in change([corpus.recording(name) for name in corpus.broadcasts])}
         for own in recordings.values():
-            tables.write(corpus.results.cues(own.name), tables.CUES, own.cues)
-            tables.write_joints(corpus.results.joints(own.name), own.joints)
-            tables.write_mouth(corpus.results.mouth(own.name), own.mouth)
+            store(own, corpus.tables[own.name])
         miner = corpus.learn()
         lexicon = miner.mine((truth / "vocabulary.txt").read_text().split())
         found = lexicon.instances

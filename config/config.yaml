@@ -1,5 +1,6 @@
 # signmine's settings, with their defaults. `snakemake` in a checkout reads this file.
 # `signmine run --configfile FILE` lays FILE over it, so FILE needs only the keys that you change.
+# A results folder remembers what was changed, until a later run changes it again.
 
 # The folder that holds the broadcasts, at any depth. A broadcast is a video, a .pose file or both,
 # with subtitles of the same stem: news.mp4 with news.vtt or news.en.srt. Or a sample sheet that lists them.
@@ -64,17 +65,13 @@ lips_model: null
 # A classifier from `signmine train mouthing`. With null, each piece of video trains its own.
 mouthing_model: null
 
-# The number of jobs among which the words are shared, or per-word for a job each. Results are the same.
-# Every job takes a second or two to start, so raise it only when you have more cores than this.
+# The number of batches among which the words are shared, or per-word for one each. Results are the same.
+# A batch is mined by one job, and again when one of its words changes. Raise it when you have more cores than this.
 batches: 8
 
 # The most instances of a word that the report shows as clips. Accepted and rejected ones are counted apart.
 # The tables list all of them.
 clips_per_word: 12
-
-# A run is refused if it would throw away much tracked video, because broadcasts have gone or settings have changed.
-# Set this, or add --discard-tracking, for the one run in which that is meant.
-discard_tracking: false
 
 # The folder for MediaPipe's networks (16 MB). With null, they are fetched once into your cache folder.
 # For a machine without a network, copy that folder over and name it here.

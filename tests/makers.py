@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from types import SimpleNamespace
 import av
 import numpy as np
 import pandas as pd
+from corpora import store
 from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 from pose_format.pose_header import PoseHeader, PoseHeaderComponent, PoseHeaderDimensions
@@ -24,6 +26,7 @@ from signmine.demo.signs import hand_points
 from signmine.mining.bags import Bags
 from signmine.mining.recordings import Recording
 from signmine.mining.windows import Windows
+from signmine.paths import Results
 from signmine.signals import SIFT_SIZE, Body, Joints, Mouth, missing
 from signmine.text.words import split_forms
 from signmine.vision.landmarks import HAND_NAMES
@@ -61,8 +64,15 @@ def start_with_tripwire(*arguments, cwd, steps, moment="start", send="SIGKILL", 
 
 
 def jobs_run(results):
-    """How many jobs of each rule have a log."""
-    return Counter(path.relative_to(results).parts[1].removesuffix(".log") for path in results.glob("logs/**/*.log"))
+    """How many tasks of each rule were done, by the logs."""
+    tasks = Counter()
+    for path in results.glob("logs/*/*.log"):
+        tasks[path.parent.name] += sum(map(int, re.findall(r"Tasks: (\d+)", path.read_text())))
+    return tasks
+
+
+def store_tables(recording, folder):
+    return store(recording, Results(folder).named_tables(recording.name))
 
 
 def joints_of(programme, scale=200, nose=(600, 200)):

@@ -2,15 +2,17 @@ import os
 
 import pytest
 
-from signmine.archive.broadcasts import Broadcast, fingerprint
-from signmine.archive.samples import survey
 from signmine.errors import InputError
+from signmine.pipeline.broadcasts import Broadcast
+from signmine.pipeline.samples import survey
 
 
 def find_broadcasts(source, language):
     found = survey(source, language)
     for fault in found.faults.values():
         raise fault
+    if not found.broadcasts:
+        raise found.why_empty()
     return found.broadcasts
 
 
@@ -70,16 +72,6 @@ def test_links_rename_nothing_and_an_unreadable_name_is_one_problem(tmp_path):
     (tmp_path / "disk").rename(tmp_path / "away")
     with pytest.raises(InputError, match="is a link to a folder that is not there"):
         survey(tmp_path / "tv", "en")
-
-
-def test_fingerprint_follows_content_and_not_dates(tmp_path):
-    path = tmp_path / "a.mp4"
-    path.write_bytes(bytes(3_000_000))
-    before = fingerprint(path)
-    os.utime(path, (0, 0))
-    assert fingerprint(path) == before
-    path.write_bytes(bytes(2_999_999) + b"x")
-    assert fingerprint(path) != before
 
 
 def test_names_as_they_come(tmp_path):

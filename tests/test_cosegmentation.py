@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from overlaid import degraded, shots, write_overlaid
 
-from signmine.archive import mask_tables as stored
-from signmine.archive.samples import survey
 from signmine.errors import InputError
+from signmine.pipeline import mask_tables as stored
+from signmine.pipeline.samples import survey
 from signmine.vision.cosegmentation import pairing, timing
 from signmine.vision.cosegmentation.pairing import Pairing
 from signmine.vision.cosegmentation.segmenting import segment

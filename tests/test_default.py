@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from invented import LENGTHS, NEVER_SIGNED, PLAIN, SPECIAL, invent_corpus
-from makers import cues_of
+from makers import cues_of, store_tables
 
-from signmine import tables
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.entries import build_lexicon, mined_instances
 from signmine.lexicon.evaluation import claim_signs, compare
@@ -19,7 +18,6 @@ from signmine.mining.default.method import Default
 from signmine.mining.method import load_model, save_model
 from signmine.mining.recordings import SAMPLE_FRAMES, Recording, choose_sample
 from signmine.mining.windows import Windows
-from signmine.paths import Results
 from signmine.signals import FPS, SIFT_SIZE, Joints, Mouth
 from signmine.text.plan import plan_words
 
@@ -33,7 +31,7 @@ def mine(model, recordings, words=WORDS, decisions=()):
     listed = {word.partition(":")[0]: word.partition(":")[2].split() for word in words}
     vocabulary, mentions = plan_words(cues, listed, "en", False, 0, 5)
     decisions = by_word(decisions, listed, cues)
-    bags = steps.make_bags(model, mentions, lessons(decisions), cues, windows.get)
+    bags = steps.make_bags(model, mentions, lessons(decisions, {name: name for name in cues}), cues, windows.get)
     matches, classifiers = steps.train_classifiers(
         model, bags, steps.find_candidates(model, bags, windows.get), windows.get
     )
@@ -228,12 +226,10 @@ def test_scraps_of_broadcasts_give_no_signs(model, corpus, tmp_path, signer, fra
 
 
 def test_a_stretch_from_the_middle_teaches_as_well(corpus, tmp_path):
-    results, sample = Results(tmp_path), []
+    sample = []
     for recording in [*corpus[0], replace(corpus[0][0], name="unsubtitled", cues=cues_of())]:
-        tables.write(results.cues(recording.name), tables.CUES, recording.cues)
-        tables.write_joints(results.joints(recording.name), recording.joints)
-        tables.write_mouth(results.mouth(recording.name), recording.mouth)
-        sample.append(stretch := Recording.read(results, recording.name).best_stretch(2400, hands=True))
+        paths = store_tables(recording, tmp_path)
+        sample.append(stretch := Recording.read(recording.name, paths).best_stretch(2400, hands=True))
         assert np.allclose(stretch.joints.hands, recording.joints.hands[stretch.first_frame :][:2400], atol=0.02)
     model = Default.learn(sample, "en", "hands")
     assert plain_f1(mine(model, corpus[0])[0], corpus[1]) > 0.9

@@ -11,7 +11,7 @@ from signmine.errors import InputError
 from signmine.report.clips import cut_clips
 from signmine.signals import FPS, Body, Joints
 from signmine.vision import splices, tracker
-from signmine.vision.pieces import measure
+from signmine.vision.measuring import measure
 from signmine.vision.tracker import Tracker
 from signmine.vision.video import open_video
 

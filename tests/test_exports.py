@@ -13,13 +13,13 @@ from pose_format import Pose
 from pympi import Eaf
 
 from signmine import tables
-from signmine.archive.samples import survey
 from signmine.commands.export import export
 from signmine.errors import InputError
 from signmine.lexicon.decisions import Decision, add_decisions
 from signmine.lexicon.exports import Source, eaf
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.exports.wlasl import split_broadcasts
+from signmine.pipeline.samples import survey
 from signmine.vision.numbering import number_frames
 from signmine.vision.posefile import PoseFile
 

@@ -66,7 +66,7 @@ def test_the_paper_preset_runs_on_the_forests_joints_and_exports_plain_clips(pro
 
     shutil.rmtree(project / "results/logs")
     done = signmine("run", "tv", *FOREST, "--until", "extract", "--config", "cosegment=false", cwd=project)
-    assert (done.returncode, jobs_run(project / "results")) == (0, {"track": 2, "extract": 2})
+    assert (done.returncode, jobs_run(project / "results")) == (0, {"models": 1, "track": 2, "join": 2, "extract": 1})
     assert seen(tables.read_joints(project / "results/broadcasts/b/joints.parquet").hands).mean() > 0.5
 
 

@@ -16,9 +16,7 @@ LAYERS = [
     "mining",
     "lexicon",
     "report",
-    "archive",
-    "jobs terminal",
-    "launcher",
+    "pipeline",
     "api demo",
     "commands",
     "cli",
@@ -44,7 +42,7 @@ def test_imports_run_one_way():
     assert [(part, other) for part, other in used if part != other and LEVEL[other] >= LEVEL[part]] == []
 
 
-def test_only_the_rules_import_snakemake():
+def test_only_the_rules_and_the_logger_import_snakemake():
     assert [part for part, name in imports() if name[0].startswith("snakemake")] == []
 
 

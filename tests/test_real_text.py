@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from invented import PLAIN, invent_corpus
-from makers import cues_of, recording_of
+from makers import cues_of, recording_of, store_tables
 from test_default import mine, plain_f1
 
-from signmine import tables
 from signmine.demo.programme import Programme
 from signmine.demo.signs import REST, ease, invent_sign
 from signmine.lexicon.evaluation import claim_signs
@@ -17,7 +16,6 @@ from signmine.mining import recordings as sampling
 from signmine.mining.default.method import Default
 from signmine.mining.default.parameters import Parameters
 from signmine.mining.method import load_model, save_model
-from signmine.paths import Results
 from signmine.signals import FPS
 
 SENTENCES = 60
@@ -91,19 +89,10 @@ def test_clips_of_one_cue_each_are_mined():
     assert (words["status"] == "found").mean() > 0.9
 
 
-def store(recordings, folder):
-    results = Results(folder)
-    for recording in recordings:
-        tables.write(results.cues(recording.name), tables.CUES, recording.cues)
-        tables.write_joints(results.joints(recording.name), recording.joints)
-        tables.write_mouth(results.mouth(recording.name), recording.mouth)
-    return results, [recording.name for recording in recordings]
-
-
 def test_words_beyond_the_sample_are_learnt_from_the_archive(tmp_path, monkeypatch):
     recordings, truth = invent_corpus([1.0, 2.0, 3.0])
     monkeypatch.setattr(sampling, "SAMPLE_FRAMES", 3000)
-    sample, archive = sampling.read_sample(*store(recordings, tmp_path), "hands")
+    sample, archive = sampling.read_sample({one.name: store_tables(one, tmp_path) for one in recordings}, "hands")
     assert sum("seldom" in text for recording in sample for text in recording.cues["text"]) < 3
     save_model(tmp_path / "model.npz", Default.learn(sample, "en", "hands", archive, Parameters(sharpness=8)))
     model = load_model(tmp_path / "model.npz", Default)
@@ -124,7 +113,7 @@ def test_the_sample_is_taken_where_the_signer_is(tmp_path, monkeypatch):
     later = [(start + n * frames / FPS, end + n * frames / FPS, "news") for n in range(1, 10) for start, end, _ in cues]
     long = replace(recording, joints=joints, mouth=recording.mouth[rows], cues=cues_of(*cues, *later))
     monkeypatch.setattr(sampling, "SAMPLE_FRAMES", frames)
-    sample, archive = sampling.read_sample(*store([long], tmp_path), "hands")
+    sample, archive = sampling.read_sample({long.name: store_tables(long, tmp_path)}, "hands")
     assert sample[0].in_view().mean() > 0.9
     instances, _ = mine(Default.learn(sample, "en", "hands", archive), [long], PLAIN)
     assert (claim_signs(instances, truth) >= 0).mean() > 0.8

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from makers import AWKWARD_RUN, signmine
+from makers import AWKWARD_RUN, jobs_run, signmine
 
 from signmine import tables
 from signmine.errors import InputError
@@ -109,7 +109,7 @@ def test_the_file_may_be_saved_by_an_editor_or_joined_with_a_copy(tmp_path, mark
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        (b'{"format": "reviews/2"}\n', "its format is reviews/2"),
+        (b'{"format": "reviews/3"}\n', "its format is reviews/3"),
         (b'{"format": "reviews/1", "id": "1",}', "line 2 can't be read"),
         (b"rain,accept", "line 2 can't be read"),
         (b'{"format": "reviews/1", "id": "1", "word": "rain", "action": "accept"}', "it lacks 'at'"),
@@ -156,7 +156,7 @@ def test_reviews_feed_their_batch_and_survive_any_rerun(awkward):
         shutil.rmtree(awkward / "results/logs")
         run = signmine(*AWKWARD_RUN, *flags, cwd=awkward)
         assert run.returncode == 0, run.stderr
-        assert len(list((awkward / "results/logs/search").iterdir())) == (2 if flags else 1)
+        assert jobs_run(awkward / "results")["search"] == (2 if flags else 1)
         rain = pd.read_csv(results.instances_csv).query("word == 'Rain'")
         assert rain.query("broadcast == @bad[0] and start < @bad[2] - 0.1 and end > @bad[1] + 0.1").empty
         assert rain.query("review == 'accepted'")[["broadcast", "start", "end"]].to_numpy().tolist() == [[*trimmed]]

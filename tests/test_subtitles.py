@@ -9,7 +9,7 @@ from signmine.reading import text as files
 from signmine.text.captions import Caption
 from signmine.text.rolling import unroll
 from signmine.text.subtitles import read_cues
-from signmine.vision.pieces import measure
+from signmine.vision.measuring import measure
 
 CUES = [[1.0, 2.4, "It’s snowing!"], [65.2, 67.0, "Fish & chips, at the café."]]
 TEXTS = {

@@ -14,6 +14,7 @@ from signmine.demo.signs import REST, ease
 from signmine.errors import InputError
 from signmine.signals import RIGHT, seen
 from signmine.vision import models as models_module
+from signmine.vision import networks
 from signmine.vision.mouth_reader import MouthReader
 from signmine.vision.networks import Networks
 from signmine.vision.regions import UP, Region
@@ -96,7 +97,8 @@ def test_openvino_is_loaded_without_its_telemetry(models):
         events = []
         sys.addaudithook(lambda event, _: event.startswith(("socket.", "urllib.", "os.fork")) and events.append(event))
         import numpy as np
-        from signmine.vision.networks import Networks
+        from signmine.vision import networks
+from signmine.vision.networks import Networks
         Networks(pathlib.Path(sys.argv[1])).faces(np.zeros((90, 90, 3), np.uint8))
         print(events, [name for name, module in sys.modules.items() if module and "openvino_telemetry" in name])
     """
@@ -118,6 +120,7 @@ def test_intact_networks_are_not_fetched_and_a_wrong_download_is_not_used(tmp_pa
 
 def test_a_damaged_compiled_network_is_compiled_again(models, tmp_path, monkeypatch):
     def recropped():
+        networks._load.cache_clear()
         picture = np.random.default_rng(0).integers(0, 256, (200, 200, 3), np.uint8)
         return Networks(models).recrop_hand(picture, Region(np.array([100, 100]), 150 * UP)).up.tolist()
 

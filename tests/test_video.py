@@ -4,7 +4,8 @@ import pytest
 from makers import counter_of, write_counter_video
 
 from signmine.errors import InputError
-from signmine.vision.pieces import measure, piece_frames
+from signmine.vision.measuring import measure
+from signmine.vision.pieces import piece_frames
 from signmine.vision.video import open_video
 
 

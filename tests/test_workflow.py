@@ -144,7 +144,7 @@ def test_a_second_run_does_nothing_even_after_moving_and_touching(project):
         return {
             path: path.stat().st_mtime_ns
             for path in project.rglob("*.*")
-            if not {".snakemake", "signmine.yaml"} & {*path.parts}
+            if path.is_file() and not {".snakemake", "signmine.yaml"} & {*path.parts}
         }
 
     for path in (project / "tv").rglob("*"):
@@ -183,6 +183,11 @@ def test_the_workflow_is_a_module_of_the_snakefile_in_the_docs(first_run, tmp_pa
     run = subprocess.run([sys.executable, "-m", "snakemake", "-c2"], cwd=tmp_path, capture_output=True, text=True)
     assert "Mined 1 word" in run.stdout, run.stderr
     assert len(pd.read_csv(tmp_path / "sure.csv").query("word == 'rain'")) >= 3
+    again = subprocess.run([sys.executable, "-m", "snakemake", "-c2"], cwd=tmp_path, capture_output=True, text=True)
+    assert "Nothing to be done" in again.stderr
+    (tmp_path / "words.txt").write_text("snow\n")
+    subprocess.run([sys.executable, "-m", "snakemake", "-c2"], cwd=tmp_path, capture_output=True, check=True)
+    assert set(pd.read_csv(tmp_path / "sure.csv")["word"]) == {"snow"}
 
 
 def test_ctrl_c_ends_every_job_with_one_line(project):
@@ -201,7 +206,7 @@ def test_a_long_recording_is_extracted_in_pieces_that_join_up(tmp_path):
     write_pose(tmp_path / "tv/a.pose", joints, fps=1)
     (tmp_path / "tv/a.vtt").write_text(CUE)
     assert signmine("run", "tv", "--until", "extract", cwd=tmp_path).returncode == 0
-    assert len(list((tmp_path / "results/logs/track").iterdir())) == 3
+    assert jobs_run(tmp_path / "results")["track"] == 3
     seconds = tables.read_joints(tmp_path / "results/broadcasts/a/joints.parquet").body[::25, 0, 0]
     assert seconds.tolist() == list(range(800))
 
@@ -242,7 +247,7 @@ def test_a_run_in_which_every_broadcast_is_set_aside_fails(tmp_path):
     run = signmine("run", "tv", cwd=tmp_path)
     assert run.returncode == 1
     assert "tv: has no broadcast that can be mined. a: no signer was found: it shows no hands\n" in run.stderr
-    assert all(Path(log).is_file() for log in re.search(r"job's log: (.+)\nSnakemake's log: (.+)", run.stderr).groups())
+    assert all(Path(log).exists() for log in re.search(r"job's log: (.+)\nSnakemake's logs: (.+)", run.stderr).groups())
 
 
 @pytest.mark.slow

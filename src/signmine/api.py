@@ -8,16 +8,13 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from signmine import tables
-from signmine.archive.basis import find_faults
-from signmine.archive.roster import Roster
-from signmine.archive.summary import SOME_SET_ASIDE
-from signmine.config import check_config, load_config, read_config
+from signmine.config import check_config, chosen_config, load_config
 from signmine.errors import InputError
-from signmine.launcher import launch
-from signmine.lexicon.decisions import read_decisions
+from signmine.lexicon.decisions import Decision
 from signmine.lexicon.entries import TOO_FEW, Lexicon, build_lexicon, mined_instances
 from signmine.lexicon.evaluation import Evaluation, compare
 from signmine.lexicon.reviews import by_word, lessons
+from signmine.lexicon.ties import follow, read_tied
 from signmine.lexicon.truth import mark_subtitled, read_truth
 from signmine.mining import steps
 from signmine.mining.method import Method, load_model
@@ -25,6 +22,11 @@ from signmine.mining.presets import PRESETS
 from signmine.mining.recordings import Recording, read_sample
 from signmine.mining.windows import Windows
 from signmine.paths import Results
+from signmine.pipeline.basis import find_faults, name_faults
+from signmine.pipeline.launcher import launch
+from signmine.pipeline.migration import read_manifest
+from signmine.pipeline.summary import SOME_SET_ASIDE
+from signmine.storing import read_json
 from signmine.text.plan import plan_words
 from signmine.text.vocabulary import find_mentions
 from signmine.text.wordlist import WordList
@@ -45,10 +47,11 @@ def run(
 ) -> Corpus:
     """As `signmine run`, with any key of the config as a keyword. With no `cores`, all are used."""
     given = {"broadcasts": broadcasts, "out": out, **settings}
-    config = load_config(
-        None, {key: str(value) if isinstance(value, Path) else value for key, value in given.items()}, "run"
-    )
-    status = launch(config, str(cores) if cores else None, [until] if until else [], refit=refit, profile=profile)
+    texts = {key: str(value) if isinstance(value, Path) else value for key, value in given.items()}
+    if until not in (None, "extract", "instances"):
+        raise InputError("until", f"must be extract or instances, not {until!r}")
+    chosen, stops = chosen_config(None, texts, "run"), [until] if until else []
+    status = launch(chosen, str(cores) if cores else None, stops, forced=["basis"] * refit, profile=profile)
     if status not in (0, SOME_SET_ASIDE):
         raise InputError(Path(out), "the run failed. Its message is above.")
     return Corpus(out)
@@ -61,17 +64,25 @@ class Corpus:
         self.results = Results(Path(results).expanduser())
         if not Path(self.results.settings).is_file():
             raise InputError(Path(results), "is not a results folder of signmine")
-        self.settings = read_config(Path(self.results.settings))
-        roster = Roster.load(self.results)
-        self.set_aside = find_faults(self.results, roster)  # each with the cause
-        self.broadcasts = [name for name in roster.entries if name not in self.set_aside]
-        self.seconds = {name: roster.entries[name].extent.seconds for name in self.broadcasts}
+        self.settings = load_config(Path(self.results.settings), {})
+        self._manifest = manifest = read_manifest(self.results)
+        self.set_aside = name_faults(manifest, find_faults(self.results, manifest))  # each with the cause
+        usable = {key: entry for key, entry in manifest.entries.items() if entry.name not in self.set_aside}
+        self.broadcasts = [entry.name for entry in usable.values()]
+        self.seconds = {entry.name: entry.extent.seconds for entry in usable.values()}
+        self.tables = {entry.name: entry.tables(self.results) for entry in usable.values()}
+        self.keys = {entry.name: key for key, entry in usable.items()}  # by which mining knows them
 
     def recording(self, broadcast: str) -> Recording:
         """Its cues, joints and mouth."""
         if broadcast not in self.broadcasts:
             raise InputError(self.results.root, f"has no broadcast {broadcast!r}. It has {some(self.broadcasts)}.")
-        return Recording.read(self.results, broadcast)
+        return Recording.read(broadcast, self.tables[broadcast])
+
+    def decisions(self) -> list[Decision]:
+        """The reviews that stand, under the names that their broadcasts have now."""
+        recordings = self._manifest.recordings()
+        return follow(read_tied(self.results, recordings), recordings)
 
     def lexicon(self) -> Lexicon:
         """What the last run mined."""
@@ -83,33 +94,45 @@ class Corpus:
     def miner(self) -> Miner:
         """With the corpus model of the last run, which takes no time."""
         self.lexicon()
-        model = load_model(self.results.model, PRESETS[self.settings["preset"]])
-        return Miner(self, model, {name: Windows.open(self.results.windows(name)) for name in self.broadcasts})
+        overview, mined = read_json(self.results.overview), read_manifest(self.results, as_mined=True)
+        if "model" not in overview or mined.entries != self._manifest.entries:
+            raise InputError(self.results.root, "has no corpus model for its tables. Run `signmine run` to its end.")
+        preset = read_json(self.results.provenance)["settings"]["preset"]
+        model = load_model(self.results.below(overview["model"]), PRESETS[preset])
+        paths = {name: self.results.below(overview["windows"][key]) for name, key in overview["keys"].items()}
+        return Miner(self, model, {name: Windows.open(paths[name]) for name in sorted(paths)})
 
-    def learn(self, preset: str = "default") -> Miner:
-        """Learn a corpus model, and hold every broadcast's windows in memory."""
+    def learn(self, preset: str = "default", **options: Any) -> Miner:
+        """Learn a corpus model, and hold every broadcast's windows in memory. `options` go to the preset."""
         check_config({"preset": preset}, "learn")
         language, signer = self.settings["language"], self.settings["signer"]
-        sample, archive = read_sample(self.results, self.broadcasts, signer)
+        paths = {self.keys[name]: self.tables[name] for name in self.broadcasts}
+        sample, archive = read_sample(paths, signer)
         with threadpool_limits(1):  # as in the workflow: threads would change the rounding, and with it the results
-            model = PRESETS[preset].learn(sample, language, signer, archive)
-            return Miner(self, model, {name: model.embed(self.recording(name), language) for name in self.broadcasts})
+            model = PRESETS[preset].learn(sample, language, signer, archive, **options)
+            windows = {key: model.embed(Recording.read(key, paths[key]), language) for key in paths}
+        return Miner(self, model, {name: windows[self.keys[name]] for name in self.broadcasts})
 
 
 class Miner:
-    """A corpus model with the windows that it gives. Each step takes the table that the one before returns."""
+    """A corpus model with the windows that it gives. Each step takes the table that the one before returns.
+
+    Those name their broadcasts. Within a step they stand by their keys, as in the workflow, so that the results agree.
+    """
 
     def __init__(self, corpus: Corpus, model: Method, windows: dict[str, Windows]) -> None:
         self.model, self.windows, self._settings = model, windows, corpus.settings
-        self._decisions = read_decisions(corpus.results.reviews)
-        self.cues = {name: tables.read_frame(corpus.results.cues(name), tables.CUES) for name in windows}
+        self.cues = {name: tables.read_frame(corpus.tables[name].cues, tables.CUES) for name in windows}
+        self._decisions = corpus.decisions()
+        self._keys = {name: corpus.keys[name] for name in windows}
+        self._names = dict(sorted((key, name) for name, key in self._keys.items()))
 
     def mine(self, words: Sequence[str] | None = None) -> Lexicon:
         """All steps, for these words or else the most frequent."""
         vocabulary, mentions = self._plan(words)
         bags = self.bags(mentions)
         matches, classifiers = self.misvm(bags, self.search(bags))
-        mined = mined_instances(mentions, matches, lambda name: self.cues[name]["text"])
+        mined = mined_instances(mentions, matches, lambda name: self.cues[name]["text"].tolist())
         decisions = by_word(self._decisions, vocabulary["word"], self.cues)
         return build_lexicon(vocabulary, mined, classifiers, decisions, self._settings["min_mentions"])
 
@@ -117,24 +140,39 @@ class Miner:
         return self._plan(words)[1]
 
     def bags(self, mentions: pd.DataFrame) -> pd.DataFrame:
-        own_lessons = lessons(by_word(self._decisions, mentions["word"].unique(), self.cues))
-        return steps.make_bags(self.model, mentions, own_lessons, self.cues, self.windows.__getitem__)
+        reviewed = lessons(by_word(self._decisions, mentions["word"].unique(), self.cues), self._keys)
+        return self._named(steps.make_bags(self.model, self._keyed(mentions), reviewed, self._cues(), self._windows))
 
     def search(self, bags: pd.DataFrame) -> pd.DataFrame:
         with threadpool_limits(1):
-            return steps.find_candidates(self.model, bags, self.windows.__getitem__)
+            return self._named(steps.find_candidates(self.model, self._keyed(bags), self._windows))
 
     def misvm(self, bags: pd.DataFrame, candidates: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The matches, and a classifier for each variant."""
         with threadpool_limits(1):
-            return steps.train_classifiers(self.model, bags, candidates, self.windows.__getitem__)
+            given = self._keyed(bags), self._keyed(candidates)
+            matches, classifiers = steps.train_classifiers(self.model, *given, self._windows)
+        return self._named(matches), classifiers
 
     def _plan(self, words: Sequence[str] | None) -> tuple[pd.DataFrame, pd.DataFrame]:
         listed: WordList | None = (
             None if words is None else {word: [] for word in ([words] if isinstance(words, str) else words)}
         )
         language, most, fewest = (self._settings[key] for key in ("language", "vocabulary_size", "min_mentions"))
-        return plan_words(self.cues, listed, language, self.model.stems, most, fewest)
+        vocabulary, mentions = plan_words(self._cues(), listed, language, self.model.stems, most, fewest)
+        return vocabulary, self._named(mentions)
+
+    def _cues(self) -> dict[str, pd.DataFrame]:
+        return {key: self.cues[name] for key, name in self._names.items()}
+
+    def _windows(self, key: str) -> Windows:
+        return self.windows[self._names[key]]
+
+    def _keyed(self, table: pd.DataFrame) -> pd.DataFrame:
+        return tables.relabel(table, self._keys)
+
+    def _named(self, table: pd.DataFrame) -> pd.DataFrame:
+        return tables.relabel(table, self._names)
 
 
 def evaluate(
@@ -146,7 +184,7 @@ def evaluate(
     signs = read_truth(Path(truth), mined["word"].tolist(), corpus.seconds, tiers, corpus.settings["language"])
     vocabulary, mentions = dict(zip(mined["word"], mined["forms"].str.split(", "), strict=True)), []
     for name in signs["broadcast"].unique():
-        cues = tables.read_frame(corpus.results.cues(name), tables.CUES)
+        cues = tables.read_frame(corpus.tables[name].cues, tables.CUES)
         mentions.append(find_mentions({name: cues}, vocabulary).join(cues[["start", "end"]], on="cue"))
     evaluation = compare(lexicon.instances, mark_subtitled(signs, pd.concat(mentions)))
     if evaluation.words.empty:

@@ -12,14 +12,15 @@ lazy from signmine.commands.check import check
 lazy from signmine.commands.evaluate import print_evaluation
 lazy from signmine.commands.export import export
 lazy from signmine.commands.preview import preview
+lazy from signmine.commands.prune import prune
 lazy from signmine.commands.review import review
 lazy from signmine.commands.trackers import default_tracker, mouth_readers
 lazy from signmine.commands.train_forest import train_forest
 lazy from signmine.commands.train_lips import train_lips
 lazy from signmine.commands.train_mouthing import train_mouthing
-lazy from signmine.config import load_config
+lazy from signmine.config import DEFAULTS, chosen_config, load_config, read_config
 lazy from signmine.demo.run import run_demo
-lazy from signmine.launcher import launch
+lazy from signmine.pipeline.launcher import launch
 lazy from signmine.text.languages import language_code
 
 INTERRUPTED = 130
@@ -61,13 +62,14 @@ def _parser() -> argparse.ArgumentParser:
         commands,
         "run",
         _run,
-        "mine the broadcasts in a folder",
+        "mine the broadcasts in a folder, with the settings that the results folder has and any that you give",
         "Any other flag goes to Snakemake, such as --dry-run. Put those last.",
     )
     run.add_argument("--out", metavar="DIR", help="results folder (default: results)")
     run.add_argument("--preset", metavar="NAME", help="default, or paper for the published method as a baseline")
     run.add_argument("--refit", action="store_true", help="mine every word from all broadcasts, the newest too")
-    run.add_argument("--discard-tracking", action="store_const", const=True, help="even if it is hours of video")
+    run.add_argument("--retrack", action="store_true", help="track again what an earlier signmine has tracked")
+    run.add_argument("--forget", metavar="KEY", nargs="+", default=[], help="return settings to their defaults")
     run.add_argument("--profile", metavar="NAME", help="slurm, or a Snakemake profile of your own")
     run.add_argument("--show-log", action="store_true", help="print Snakemake's log in place of the progress")
     run.add_argument(
@@ -113,6 +115,10 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--accepted", action="store_true", help="only the instances that were accepted in review")
     export.add_argument("--plain", action="store_true", help="clips on grey, where a broadcast has a clean copy")
 
+    prune = command(commands, "prune", _prune, "list the tracking that is not in use, and delete it if you confirm")
+    prune.add_argument("--gone", action="store_true", help="also that of broadcasts whose recordings have gone")
+    prune.add_argument("--yes", "-y", action="store_true", help="delete without asking")
+
     preview = command(commands, "preview", _preview, "draw the signer's region, joints and mouthing on a short clip")
     preview.add_argument("video", metavar="VIDEO", type=Path)
     preview.add_argument("--start", metavar="SECONDS", type=_seconds, help="(default: in the middle of the video)")
@@ -132,7 +138,7 @@ def _parser() -> argparse.ArgumentParser:
     lips.add_argument("sources", metavar="SOURCE", nargs="+", type=Path, help="CSV file of contours, video or folder")
     lips.add_argument("--out", metavar="FILE", type=Path, default="lips.npz", help="(default: %(default)s)")
 
-    for sub in (review, export, forest):
+    for sub in (review, export, prune, forest):
         sub.add_argument("results", metavar="RESULTS", type=Path, help=RESULTS)
     for sub in (export, forest):
         sub.add_argument("--broadcasts", metavar="DIR", type=Path, help="where they are, if they moved since the run")
@@ -144,11 +150,20 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(args: argparse.Namespace) -> int:
-    given = {
-        key: getattr(args, key) for key in ("broadcasts", "out", "words", "language", "preset", "discard_tracking")
-    }
-    config = load_config(args.configfile, {key: value for key, value in given.items() if value is not None})
-    return launch(config, args.cores, args.until, args.flags, args.refit, args.profile, args.show_log)
+    if "--discard-tracking" in args.flags:
+        raise InputError("--discard-tracking", "is no more, as no run deletes tracking. See `signmine prune`.")
+    defaults = read_config(DEFAULTS)
+    given = {key: defaults.get(key) for key in map(str.lower, args.forget)}
+    flags = {key: getattr(args, key) for key in ("broadcasts", "out", "words", "language", "preset")}
+    given |= {key: value for key, value in flags.items() if value is not None}
+    forced = ["basis"] * args.refit + ["track"] * args.retrack
+    chosen = chosen_config(args.configfile, given)
+    return launch(chosen, args.cores, args.until, args.flags, forced, args.profile, args.show_log)
+
+
+def _prune(args: argparse.Namespace) -> int:
+    prune(args.results, args.gone, args.yes)
+    return 0
 
 
 def _check(args: argparse.Namespace) -> int:

@@ -1,6 +1,7 @@
 """Read, check and save settings. `config/config.yaml` holds their defaults."""
 
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from signmine import PIPELINE
 from signmine.errors import InputError
 from signmine.paths import TOP_LEVEL, Results
 from signmine.reading.text import read_text
-from signmine.storing import write_text
 
+DEFAULTS = PIPELINE / "config" / "config.yaml"
 TRAINED = ["mouthing_model", "forest_model", "lips_model"]
 PATHS = ["broadcasts", "out", "words", "models", "holistic_python", *TRAINED]  # the settings that are paths
 
@@ -20,15 +21,21 @@ type Config = dict[str, Any]
 
 
 def load_config(path: Path | None, overrides: Config, source: str = "the command line") -> Config:
-    """The defaults, then the user's file, then the `overrides` from that `source`."""
+    """The defaults, then the user's file, then the `overrides`."""
+    return merged(read_config(DEFAULTS), chosen_config(path, overrides, source))
+
+
+def chosen_config(path: Path | None, overrides: Config, source: str = "the command line") -> Config:
+    """The user's file, then the `overrides` from that `source`."""
     check_config(overrides := merged(overrides), source)
-    config = merged(read_config(PIPELINE / "config" / "config.yaml"), read_config(path) if path else {}, overrides)
+    config = merged(read_config(path) if path else {}, overrides)
     config |= {key: int(value) for key, value in config.items() if isinstance(value, float)}  # 8.0 passes the schema
-    return config | {key: str(Path(config[key]).expanduser()) for key in PATHS if str(config[key]).startswith("~/")}
+    at_home = [key for key in PATHS if str(config.get(key)).startswith("~/")]
+    return config | {key: str(Path(config[key]).expanduser()) for key in at_home}
 
 
 def absolute_paths(config: Config) -> Config:
-    return config | {key: str(Path(config[key]).absolute()) for key in PATHS if config[key]}
+    return config | {key: str(Path(config[key]).absolute()) for key in PATHS if config.get(key)}
 
 
 def merged(*layers: Config) -> Config:
@@ -49,7 +56,9 @@ def read_config(path: Path) -> Config:
         raise InputError(path, f"is not valid YAML{f' at line {mark.line + 1}' if mark else ''}: {problem}") from error
     if not isinstance(config, dict | None):
         raise InputError(path, "must hold lines of the form `key: value`")
-    check_config(config := merged(_lower_case(config or {})), path)
+    config = merged(_lower_case(config or {}))
+    config.pop("discard_tracking", None)  # which the first release saved in every results folder
+    check_config(config, path)
     return config
 
 
@@ -61,10 +70,15 @@ def _lower_case(value: Any) -> Any:
 
 
 def check_config(config: Config, source: Path | str) -> None:
-    schema = yaml.safe_load((PIPELINE / "workflow" / "schemas" / "config.schema.yaml").read_text(encoding="utf-8"))
+    schema = _schema()
     _check_section(config, schema["properties"], source, "")
     if (region := config.get("region")) and not (region[0] < region[2] and region[1] < region[3]):
         raise InputError(source, f"region must be {schema['properties']['region']['description']}, not {region!r}.")
+
+
+@cache
+def _schema() -> Config:
+    return yaml.safe_load((PIPELINE / "workflow" / "schemas" / "config.schema.yaml").read_text(encoding="utf-8"))
 
 
 def _check_section(section: Config, known: Config, source: Path | str, prefix: str) -> None:
@@ -93,14 +107,3 @@ def check_results_folder(config: Config) -> None:
     taken = [name for name in TOP_LEVEL if (results.root / name).exists()]
     if taken and not Path(results.marker).exists():
         raise InputError(results.root, f"holds a {taken[0]} that signmine did not make. Choose another --out.")
-
-
-def save_config(config: Config) -> None:
-    results = Results(config["out"])
-    results.root.mkdir(parents=True, exist_ok=True)
-    if not Path(results.marker).exists():
-        Path(results.marker).touch()
-    settings = absolute_paths(config)
-    settings["discard_tracking"] = False  # it is meant for one run, and this file may serve as a --configfile
-    text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
-    write_text(results.settings, f"# The settings of the last run in this folder.\n{text}")

@@ -10,6 +10,7 @@ class InputError(Exception):
     """A file or setting that can't be used. Users see the message alone, with no traceback."""
 
     def __init__(self, source: Path | str, cause: str) -> None:
-        self.source, self.brief = source, f"{source.name if isinstance(source, Path) else source}: {cause}"
+        self.source, self.cause = source, cause
+        self.brief = f"{source.name if isinstance(source, Path) else source}: {cause}"
         # Jobs run in the results folder, where a relative path would mislead.
         super().__init__(f"{source.resolve() if isinstance(source, Path) else source}: {cause}")

@@ -1,20 +1,14 @@
-"""Where everything lies in a results folder.
-
-Paths are strings, so that the rules can pass wildcards such as "{broadcast}" in place of names.
-
-Snakemake never sees a broadcast's name, only its `key`: it takes braces for wildcards, and hands paths and wildcards to
-a cluster's shell without proper quoting. So the rules know the tables in `broadcasts/NAME/` by stamps.
-"""
+"""Where everything lies in a results folder. Paths are strings, as Snakemake and JSON want them."""
 
 from pathlib import Path
-
-from signmine.filenames import file_name
+from typing import NamedTuple
 
 MARKER = ".signmine"  # in each folder whose TOP_LEVEL is signmine's to overwrite
-PIECE = "piece."
 SETTINGS = "signmine.yaml"
+MODEL, VERDICT = "model.npz", "verdict.json"  # in the folder of the step `learn`
 TOP_LEVEL = [
     SETTINGS,
+    "tracking",
     "broadcasts",
     "work",
     "logs",
@@ -28,146 +22,154 @@ TOP_LEVEL = [
 ]
 
 
-class Wildcard(str):
-    """Stands for any broadcast's key."""
+class Tables(NamedTuple):
+    """The paths of a broadcast's three tables."""
+
+    cues: str
+    joints: str
+    mouth: str
 
 
-def key(broadcast: str) -> str:
-    return broadcast if isinstance(broadcast, Wildcard) else file_name(broadcast)
+class TrackingFolder:
+    """What was tracked from one recording under one choice of settings."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = str(path)
+        self.joints = f"{path}/joints.parquet"
+        self.mouth = f"{path}/mouth.parquet"
+        # These are needed only until the pieces have been joined.
+        self.pieces = f"{path}/pieces"
+        self.pairing = f"{self.pieces}/pairing.npz"
+        self.pair_fault = f"{self.pieces}/pair-fault.json"
+
+    def is_finished(self) -> bool:
+        return Path(self.joints).exists() and Path(self.mouth).exists()
+
+    def tables(self, cues: str) -> Tables:
+        return Tables(cues, self.joints, self.mouth)
+
+    def holistic_pose(self, piece: int | str) -> str:
+        return f"{self.path}/holistic.{piece}.pose"
+
+    def holistic_fault(self, piece: int, pieces: int) -> str:
+        return f"{self.pieces}/{piece}-of-{pieces}.holistic-fault.json"
+
+    def masks(self, piece: int | str) -> str:
+        return f"{self.path}/masks.{piece}.parquet"
+
+    def piece_joints(self, piece: int, pieces: int) -> str:
+        return f"{self.pieces}/{piece}-of-{pieces}.joints.parquet"
+
+    def piece_mouth(self, piece: int, pieces: int) -> str:
+        return f"{self.pieces}/{piece}-of-{pieces}.mouth.parquet"
+
+    def clips(self, code: str) -> str:
+        """The report's clips, as cut by the code with this digest."""
+        return f"{self.path}/clips-{code}"
+
+    def public_files(self) -> list[Path]:
+        """Those that `broadcasts/NAME` shows."""
+        patterns = [self.joints, self.mouth, self.holistic_pose("*"), self.masks("*")]
+        names = [pattern.removeprefix(f"{self.path}/") for pattern in patterns]
+        return [path for path in Path(self.path).glob("*") if any(map(path.match, names))]
 
 
 class Results:
     def __init__(self, root: Path | str) -> None:
         self.root = Path(root)
-        self.marker = self._path(MARKER)
-        self.settings = self._path(SETTINGS)
-        self.provenance = self._path("provenance.json")
-        self.instances = self._path("instances.parquet")
-        self.instances_csv = self._path("instances.csv")
-        self.classifiers = self._path("classifiers.parquet")
-        self.words_csv = self._path("words.csv")
-        self.broadcasts_csv = self._path("broadcasts.csv")
-        self.reviews = self._path("reviews.jsonl")  # the user's: no rule owns it
-        self.exports = self._path("export")
-        self.tables = self._path("broadcasts")
-        self.report = self._path("report")
-        self.index = self._path("report/index.html")
-        self.logs = self._path("logs")
-        self.work_folder = self._path("work/")
+        self._prefix = f"{self.root.as_posix()}/".removeprefix("./")
+        self.marker = self.below(MARKER)
+        self.settings = self.below(SETTINGS)
+        self.reviews = self.below("reviews.jsonl")
+        self.exports = self.below("export")
+        self.logs = self.below("logs")
+        self.lock = self.below(".snakemake/signmine.lock")
+        self.inventory = self.below(".snakemake/contents.json")
 
-        # What one run leaves for the next. No rule owns these either, as Snakemake deletes an output before its job.
-        self.lock = self._path(".snakemake/signmine.lock")
-        self.run_id = self._path(".snakemake/run-id")
-        self.inventory = self._path(".snakemake/inventory.json")
-        self.roster = self._path("work/roster.json")
-        self.last_basis = self._path("work/last-basis.json")
-        self.told = self._path("work/told.json")
+        self.tracking = self.below("tracking")  # from which only `signmine prune` deletes
+        self.manifest = self.below("tracking/manifest.json")
+        self.ties = self.below("tracking/review-ties.json")
+        self.tables = self.below("broadcasts")  # links to the tracking that is in use, by name
 
-        self.basis = self._path("work/basis.json")
-        self.plan = self._path("work/plan")
-        self.vocabulary = self._path("work/plan/vocabulary.parquet")
-        self.other_words = self._path("work/plan/other-words.parquet")  # too rare for the vocabulary
-        self.decisions = self._path("work/plan/decisions.jsonl")  # as they stood when the plan was made
-        self.lessons = self._path("work/plan/lessons.parquet")
-        self.batch_list = self._path("work/plan/batches.json")
-        self.model = self._path("work/model.npz")
-        self.verdict = self._path("work/verdict.json")
-        self.words = self._path("work/words.parquet")
-        self.broadcasts = self._path("work/broadcasts.parquet")
-        self.mined = self._path("work/mined.parquet")
-        self.overview = self._path("work/overview.json")  # for the summary, as users save the CSV files over
+        self.steps = self.below("work/steps")  # what mining has made, each under its digest
+        self.runs = self.below("work/runs")
+        self.receipts = self.below("work/receipts")
+        self.told = self.below("work/told.json")  # what the last summary said
 
-    def cues(self, broadcast: str) -> str:
-        return f"{self.tables}/{broadcast}/cues.parquet"
+        self.instances = self.below("instances.parquet")
+        self.instances_csv = self.below("instances.csv")
+        self.classifiers = self.below("classifiers.parquet")
+        self.words_csv = self.below("words.csv")
+        self.broadcasts_csv = self.below("broadcasts.csv")
+        self.provenance = self.below("provenance.json")
+        self.words = self.below("work/words.parquet")
+        self.broadcasts = self.below("work/broadcasts.parquet")
+        self.mined = self.below("work/mined.parquet")
+        self.overview = self.below("work/overview.json")  # for the summary, as users save the CSV files over
+        self.mined_manifest = self.below("work/manifest.json")  # as it was when the lexicon was made
+        self.decisions = self.below("work/plan/decisions.jsonl")  # likewise
 
-    def joints(self, broadcast: str) -> str:
-        return f"{self.tables}/{broadcast}/joints.parquet"
+        self.report = self.below("report")
+        self.index = self.below("report/index.html")
 
-    def mouth(self, broadcast: str) -> str:
-        return f"{self.tables}/{broadcast}/mouth.parquet"
+    def lexicon_files(self) -> list[str]:
+        """Those that are replaced together."""
+        public = [self.instances_csv, self.words_csv, self.broadcasts_csv, self.classifiers, self.provenance]
+        private = [self.words, self.broadcasts, self.mined, self.overview, self.mined_manifest, self.decisions]
+        return [self.instances, *public, *private]
 
-    def holistic_pose(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.tables}/{broadcast}/holistic.{piece}.pose"
+    def named(self, broadcast: str) -> TrackingFolder:
+        return TrackingFolder(f"{self.tables}/{broadcast}")
 
-    def masks(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.tables}/{broadcast}/masks.{piece}.parquet"
+    def named_tables(self, broadcast: str) -> Tables:
+        return self.named(broadcast).tables(f"{self.tables}/{broadcast}/cues.parquet")
 
-    def work(self, broadcast: str) -> str:
-        return self._path(f"work/broadcasts/{key(broadcast)}")
+    def below(self, path: str) -> str:
+        return self._prefix + path
 
-    def cues_stamp(self, broadcast: str) -> str:
-        """A stamp holds a digest of the job that wrote the tables."""
-        return f"{self.work(broadcast)}/cues.stamp"
 
-    def extract_stamp(self, broadcast: str) -> str:
-        return f"{self.work(broadcast)}/extract.stamp"
+class RunFolder:
+    """What belongs to one run alone. The next run deletes it, which tells any job that is left to stop."""
 
-    def pairing(self, broadcast: str) -> str:
-        return f"{self.work(broadcast)}/pairing.npz"
+    def __init__(self, results: Results, run: str, path: str | None = None) -> None:
+        """A run that only looks gives a `path` outside the results."""
+        self.results, self.run = results, run
+        self.path = path or f"{results.runs}/{run}"
+        self.models = f"{self.path}/models.fetched"
+        self.settings = f"{self.path}/settings.json"
+        self.manifest = f"{self.path}/manifest.json"
+        self.draft = f"{self.path}/draft"  # the new lexicon and report, until they replace the old
+        self.clips_used = f"{self.path}/clips-used.json"
 
-    def pair_fault(self, broadcast: str) -> str:
-        return f"{self.work(broadcast)}/pair.fault"
+    def orders(self, step: str, job: str) -> str:
+        return f"{self.path}/{step}/{job}.json"
 
-    def pair_stamp(self, broadcast: str) -> str:
-        return f"{self.work(broadcast)}/pair.stamp"
+    def progress(self, step: str, job: str) -> str:
+        return f"{self.path}/{step}/{job}.share"
 
-    def segment_stamp(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.work(broadcast)}/segment.{piece}.stamp"
+    def listing(self, digest: str) -> str:
+        return f"{self.path}/listings/{digest}.json"
 
-    def holistic_stamp(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.work(broadcast)}/holistic.{piece}.stamp"
+    def receipt(self, step: str, job: str) -> str:
+        """The output by which Snakemake knows a job."""
+        fixed = {"instances": self.results.instances, "report": self.results.index}
+        return fixed.get(step) or f"{self.results.receipts}/{step}/{self.run}.{job}"
 
-    def holistic_fault(self, broadcast: str, piece: int | str) -> str:
-        return f"{self.work(broadcast)}/holistic.{piece}.fault"
+    def log(self, step: str, job: str) -> str:
+        return f"{self.results.logs}/{step}/{self.run}.{job}.log"
 
-    def retry_note(self, broadcast: str, files: str) -> str:
-        """Says that its recording or its subtitles changed under a job."""
-        return f"{self.work(broadcast)}/retry-{files}"
 
-    def piece_joints(self, broadcast: str, tracking: str, piece: int | str) -> str:
-        """`tracking` is a digest of the job, so that pieces of other settings don't count against a finished table."""
-        return f"{self.work(broadcast)}/{PIECE}{tracking}.{piece}.joints.parquet"
-
-    def piece_mouth(self, broadcast: str, tracking: str, piece: int | str) -> str:
-        return f"{self.work(broadcast)}/{PIECE}{tracking}.{piece}.mouth.parquet"
-
-    def windows(self, broadcast: str) -> str:
-        return f"{self.work(broadcast)}/windows.tensors"
-
-    def spotted(self, broadcast: str, table: str) -> str:
-        """A newcomer's own vocabulary, bags, candidates or matches."""
-        return f"{self.work(broadcast)}/{table}.parquet"
-
-    def models_note(self, tracker: str) -> str:
-        return self._path(f"work/models/{tracker}.fetched")
-
-    def batches(self) -> list[str]:
-        """Those of the present plan, whose folder is made afresh each time."""
-        return sorted(path.stem for path in Path(self.mentions("0")).parent.glob("*.parquet"))
+class PlanFolder:
+    def __init__(self, path: str) -> None:
+        self.vocabulary = f"{path}/vocabulary.parquet"
+        self.other_words = f"{path}/other-words.parquet"  # too rare for the vocabulary
+        self.lessons = f"{path}/lessons.parquet"
+        self.contents = f"{path}/contents.json"  # written last
+        self._path = path
 
     def mentions(self, batch: str) -> str:
-        return f"{self.plan}/mentions/{batch}.parquet"
+        return f"{self._path}/mentions/{batch}.parquet"
 
-    def batch_work(self, batch: str) -> str:
-        return self._path(f"work/batches/{batch}")
 
-    def bags(self, batch: str) -> str:
-        return f"{self.batch_work(batch)}/bags.parquet"
-
-    def candidates(self, batch: str) -> str:
-        return f"{self.batch_work(batch)}/candidates.parquet"
-
-    def matches(self, batch: str) -> str:
-        return f"{self.batch_work(batch)}/matches.parquet"
-
-    def batch_classifiers(self, batch: str) -> str:
-        return f"{self.batch_work(batch)}/classifiers.parquet"
-
-    def clips_note(self, share: int | str) -> str:
-        return f"{self.report}/clips/.cut-{share}"
-
-    def log(self, rule: str, job: str = "") -> str:
-        return f"{self.logs}/{rule}/{job}.log" if job else f"{self.logs}/{rule}.log"
-
-    def _path(self, below: str) -> str:
-        return f"{self.root.as_posix()}/{below}".removeprefix("./")
+def table_in(folder: str, name: str) -> str:
+    return f"{folder}/{name}.parquet"

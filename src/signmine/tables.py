@@ -1,7 +1,7 @@
 """The schema of every Parquet table, and how tables are written and read."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -120,14 +120,13 @@ class Shelf(Mapping[str, "pd.DataFrame"]):
 
     def __init__(
         self,
-        names: Iterable[str],
-        path: Callable[[str], str],
+        paths: Mapping[str, str],
         schema: pa.Schema,
         columns: list[str],
         keep: bool = False,
     ) -> None:
-        self._names = list(names)
-        self._read = lru_cache(None if keep else 0)(lambda name: read_frame(path(name), schema, columns))
+        self._names = list(paths)
+        self._read = lru_cache(None if keep else 0)(lambda name: read_frame(paths[name], schema, columns))
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._read(name)
@@ -163,6 +162,11 @@ def read_frame(path: Path | str, schema: pa.Schema, columns: list[str] | None = 
 
 def read_frames(paths: list[str], schema: pa.Schema) -> pd.DataFrame:
     return pa.concat_tables([read(path, schema) for path in paths] or [schema.empty_table()]).to_pandas()
+
+
+def relabel(table: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFrame:
+    """With other names for its broadcasts."""
+    return table.assign(broadcast=table["broadcast"].map(labels).astype(str))
 
 
 def count_rows(path: Path | str) -> int:

@@ -1,5 +1,12 @@
 """Numbers and other programs' output, as they appear in messages and pages."""
 
+from collections.abc import Sequence
+
+MISMATCH = (
+    "The subtitles and the signing don't seem to match: words do little better than decoys put in the wrong cues. "
+    "Check that each subtitle file belongs to its video and lies within 10 s of it, or add broadcasts."
+)
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -21,3 +28,9 @@ def clock_seconds(text: str) -> float:
 
 def last_line(output: str) -> str:
     return output.strip().rpartition("\n")[2]
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

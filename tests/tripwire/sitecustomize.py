@@ -30,10 +30,9 @@ def trip_on_rename(event, arguments):
 
 
 def step_of_this_process():
-    if "signmine.jobs" not in sys.orig_argv:
+    if "signmine.pipeline.jobs" not in sys.orig_argv:
         return None
-    job = sys.orig_argv[sys.orig_argv.index("signmine.jobs") + 2]
-    return json.loads(job)["step"]
+    return sys.orig_argv[-2]
 
 
 if step_of_this_process() in TRIPWIRE["steps"]:

@@ -1,36 +1,31 @@
 rule pair:
     """Align a video's clean copy with it in time and space, and learn the signer's colours."""
+    input:
+        manifest,
     output:
-        results.pair_stamp(BROADCAST),
+        receipt("pair"),
     log:
-        results.log("pair", BROADCAST),
-    params:
-        job=job("pair", video=fingerprint_of("video"), clean=clean_copy),
-    group:
-        lambda wildcards: f"pair-{tracking_group(wildcards)}"
+        log_of("pair"),
     resources:
-        **needs(broadcast_hours, mb=(700, 1200), minutes=(2, 20)),
+        **resources_of("pair"),
     conda:
         ENVIRONMENT
     shell:
-        STAMPED_JOB
+        command("pair")
 
 
 rule segment:
-    """Cut the signer out of each frame of one piece."""
+    """Cut the signer out of each frame of a piece."""
     input:
-        results.pair_stamp(BROADCAST),
+        manifest,
+        **reads("segment", "pairing"),
     output:
-        results.segment_stamp(BROADCAST, "{piece}"),
+        receipt("segment"),
     log:
-        results.log("segment", "{broadcast}.{piece}"),
-    params:
-        job=job("segment", video=fingerprint_of("video"), pieces=piece_count, more=masks_made_from),
-    group:
-        tracking_group
+        log_of("segment"),
     resources:
-        **needs(piece_minutes, mb=(700, 10), minutes=(1, 3)),
+        **resources_of("segment"),
     conda:
         ENVIRONMENT
     shell:
-        STAMPED_JOB
+        command("segment")

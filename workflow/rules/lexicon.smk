@@ -1,29 +1,30 @@
-rule instances:
-    """Gather the batches and the newcomers into the lexicon."""
+rule gather:
+    """Gather the batches and the newcomers into a draft of the lexicon."""
     input:
-        results.basis,
-        plan_folder,
-        each_window,
-        each_batch(results.matches, results.batch_classifiers),
-        each_spotted,
+        manifest,
+        **reads("gather", "plan", "model", "cues", "tracking", "tables", "windows", "mentions", "matches", "spotted"),
     output:
-        results.instances,
-        results.words,
-        results.mined,
-        results.broadcasts,
-        results.classifiers,
-        results.instances_csv,
-        results.words_csv,
-        results.broadcasts_csv,
-        results.provenance,
-        results.overview,
+        receipt("gather"),
     log:
-        results.log("instances"),
-    params:
-        job=job("instances", "language", "preset", "signer", "vocabulary_size", "min_mentions"),
+        log_of("gather"),
     resources:
-        **needs(all_hours, mb=(800, 4), minutes=(3, 0.02)),
+        **resources_of("gather"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("gather")
+
+
+rule instances:
+    """Put the new lexicon in the place of the old."""
+    input:
+        draft_for("instances"),
+    output:
+        results.lexicon_files(),
+    log:
+        log_of("instances", "0"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        command("instances", "0")

@@ -1,138 +1,95 @@
 rule learn:
     """Learn the corpus model from the basis, in bounded memory, whatever words were asked for."""
     input:
-        each_member(results.cues_stamp, results.extract_stamp),
+        **reads("learn", "cues", "tracking"),
     output:
-        results.model,
-        results.verdict,
+        receipt("learn"),
     log:
-        results.log("learn"),
-    params:
-        job=job("learn", "preset", "language", "signer", basis=basis_digest),
+        log_of("learn"),
     resources:
-        **needs(learning_hours, mb=(3000, 20), minutes=(15, 0.5)),
+        **resources_of("learn"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("learn")
 
 
 rule embed:
-    """Turn a broadcast into window vectors, and fit its subtitles to them."""
+    """Turn broadcasts into window vectors, and fit their subtitles to them."""
     input:
-        results.model,
-        results.cues_stamp(BROADCAST),
-        results.extract_stamp(BROADCAST),
+        **reads("embed", "model", "cues", "tracking"),
     output:
-        results.windows(BROADCAST),
+        receipt("embed"),
     log:
-        results.log("embed", BROADCAST),
-    params:
-        job=job("embed", "preset", "language"),
-    group:
-        group_of("embed")
+        log_of("embed"),
     resources:
-        **needs(broadcast_hours, mb=(600, 900), minutes=(1, 1)),
+        **resources_of("embed"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("embed")
 
 
 rule bags:
-    """Build the positive and negative bags of a batch of words."""
+    """Build the positive and negative bags of batches of words."""
     input:
-        results.model,
-        batch_windows,
+        **reads("bags", "model", "windows", "reviewed", "mentions", "lessons", "cues"),
     output:
-        results.bags("{batch}"),
+        receipt("bags"),
     log:
-        results.log("bags", "{batch}"),
-    params:
-        job=job(
-            "bags",
-            "preset",
-            digest=lambda wildcards: the_plan()["batches"][wildcards.batch]["digest"],
-        ),
-    group:
-        word_group
+        log_of("bags"),
     resources:
-        **word_needs,
+        **resources_of("bags"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("bags")
 
 
 rule search:
     """Find the candidates for each word's sign."""
     input:
-        results.model,
-        batch_windows,
-        results.bags("{batch}"),
+        **reads("search", "model", "windows", "reviewed", "bags"),
     output:
-        results.candidates("{batch}"),
+        receipt("search"),
     log:
-        results.log("search", "{batch}"),
-    params:
-        job=job("search", "preset"),
-    group:
-        word_group
+        log_of("search"),
     resources:
-        **word_needs,
+        **resources_of("search"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("search")
 
 
 rule misvm:
     """Choose among the candidates with each word's MI-SVM."""
     input:
-        results.model,
-        batch_windows,
-        results.bags("{batch}"),
-        results.candidates("{batch}"),
+        **reads("misvm", "model", "windows", "reviewed", "bags", "candidates"),
     output:
-        results.matches("{batch}"),
-        results.batch_classifiers("{batch}"),
+        receipt("misvm"),
     log:
-        results.log("misvm", "{batch}"),
-    params:
-        job=job("misvm", "preset"),
-    group:
-        word_group
+        log_of("misvm"),
     resources:
-        **word_needs,
+        **resources_of("misvm"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("misvm")
 
 
 rule spot:
-    """Search a newcomer with the saved classifiers."""
+    """Search newcomers with the saved classifiers."""
     input:
-        results.windows(BROADCAST),
-        results.cues_stamp(BROADCAST),
-        each_batch(results.bags, results.batch_classifiers),  # the bags change with any review
+        manifest,
+        **reads("spot", "model", "windows", "cues", "vocabulary", "lessons", "classifiers"),
     output:
-        [results.spotted(BROADCAST, table) for table in ("vocabulary", "bags", "candidates", "matches")],
+        receipt("spot"),
     log:
-        results.log("spot", BROADCAST),
-    params:
-        job=job(
-            "spot",
-            "preset",
-            "language",
-            words=lambda wildcards: the_plan()["words"],
-            word_list=roster.others.get("words"),
-        ),
-    group:
-        group_of("spot")
+        log_of("spot"),
     resources:
-        **needs(broadcast_hours, mb=(800, 200), minutes=(1, 1)),
+        **resources_of("spot"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("spot")

@@ -1,40 +1,47 @@
-# A report has a bounded number of clips however large the corpus is, so a few jobs share its broadcasts.
-clip_shares = min(len(roster.entries), 8)
-lexicon = [results.instances, results.mined, results.words, results.broadcasts, results.basis]
-
-
 rule clips:
     """Cut the clips that the report shows and lacks, in one pass through each of some broadcasts."""
     input:
-        lexicon,
+        manifest,
+        **reads("clips", "lexicon", "tracking"),
     output:
-        results.clips_note("{share}"),
+        receipt("clips"),
     log:
-        results.log("clips", "{share}"),
-    params:
-        job=job("clips", "clips_per_word", shares=clip_shares),
+        log_of("clips"),
     resources:
-        **needs(all_hours, mb=(1000, 2), minutes=(5 + 10 * min(corpus_hours, 10), 0.02)),
+        **resources_of("clips"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("clips")
 
 
 rule pages:
-    """Write the index, and a page for each word and each broadcast."""
+    """Draft the index, and a page for each word and each broadcast."""
     input:
-        lexicon,
-        [results.clips_note(share) for share in range(clip_shares)],
+        manifest,
+        **reads("pages", "lexicon", "clips", "cues", "tracking", "windows", "bags", "candidates", "spotted"),
     output:
-        results.index,
+        receipt("pages"),
     log:
-        results.log("pages"),
-    params:
-        job=job("pages", "clips_per_word"),
+        log_of("pages"),
     resources:
-        **needs(all_hours, mb=(1000, 3), minutes=(5, 0.02)),
+        **resources_of("pages"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("pages")
+
+
+rule report:
+    """Put the new report in the place of the old."""
+    input:
+        draft_for("report"),
+    output:
+        results.index,
+    log:
+        log_of("report", "0"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        command("report", "0")

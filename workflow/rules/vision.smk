@@ -1,100 +1,79 @@
-track_job = job(
-    "track",
-    "tracker",
-    "signer",
-    "bf16",
-    region=region,
-    video=fingerprint_of("video"),
-    pose=fingerprint_of("pose"),
-    pieces=piece_count,
-    more=masks_made_from,
-    **{key: roster.others[key] for key in TRAINED if key in roster.others},
-    **({"mouth_search": config["mouth"]["search"]} if "lips_model" in roster.others else {}),
-)
-extract_job = job(
-    "extract",
-    pieces=piece_count,
-    searched=signer_is_searched,
-    size=extent_of("size"),
-    # The pieces are gone by the next run, so this rule has to notice what would have changed them.
-    made_from=lambda wildcards: json.loads(track_job(wildcards)),
-)
-
-
 rule models:
-    """Fetch what a tracker needs. That lives outside the results, so a note stands in for it."""
+    """Fetch what the tracker needs."""
+    input:
+        manifest,
     output:
-        touch(results.models_note("{tracker}")),
+        receipt("models"),
     log:
-        results.log("models", "{tracker}"),
-    params:
-        job=job("models"),
+        log_of("models"),
     localrule: True  # compute nodes may have no network
-    resources:
-        **needs(all_hours, mb=(600, 0), minutes=(30, 0)),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("models")
 
 
 rule holistic:
-    """Run the mediapipe package on the signer's region in one piece of a video."""
+    """Run the mediapipe package on the signer's region in a piece of a video."""
     input:
-        ancient(results.models_note("holistic")),
-        piece_masks,
+        manifest,
+        **reads("holistic", "models", "masks"),
     output:
-        results.holistic_stamp(BROADCAST, "{piece}"),
+        receipt("holistic"),
     log:
-        results.log("holistic", "{broadcast}.{piece}"),
-    params:
-        job=job("holistic", "signer", "bf16", region=region, video=fingerprint_of("video"), pieces=piece_count, more=masks_made_from),
-    group:
-        tracking_group
+        log_of("holistic"),
     resources:
-        **needs(piece_minutes, mb=(2000, 100), minutes=(2, 6)),
+        **resources_of("holistic"),
     conda:
         ENVIRONMENT
     shell:
-        STAMPED_JOB
+        command("holistic")
 
 
 rule track:
-    """Find and track the signer in one piece of a broadcast, or take the joints from a pose file."""
+    """Find and track the signer in a piece of a broadcast, or take the joints from a pose file."""
     input:
-        lambda wildcards: track_input(wildcards) + piece_masks(wildcards),
+        manifest,
+        **reads("track", "models", "masks", "poses"),
     output:
-        results.piece_joints(BROADCAST, "{tracking}", "{piece}"),
-        results.piece_mouth(BROADCAST, "{tracking}", "{piece}"),
+        receipt("track"),
     log:
-        results.log("track", "{broadcast}.{piece}.{tracking}"),
-    params:
-        job=track_job,
-    group:
-        tracking_group
+        log_of("track"),
     resources:
-        **needs(piece_minutes, mb=(1100, 60), minutes=(1, 2)),
+        **resources_of("track"),
     conda:
         ENVIRONMENT
     shell:
-        JOB
+        command("track")
+
+
+rule join:
+    """Join a broadcast's pieces into its joints and mouth tables."""
+    input:
+        manifest,
+        **reads("join", "pieces"),
+    output:
+        receipt("join"),
+    log:
+        log_of("join"),
+    resources:
+        **resources_of("join"),
+    conda:
+        ENVIRONMENT
+    shell:
+        command("join")
 
 
 rule extract:
-    """Join a broadcast's pieces into its joints and mouth tables."""
+    """Link each broadcast's tables under its name."""
     input:
-        each_piece(results.piece_joints, results.piece_mouth),
+        **reads("extract", "cues", "tracking"),
     output:
-        results.extract_stamp(BROADCAST),
+        receipt("extract"),
     log:
-        results.log("extract", BROADCAST),
-    params:
-        job=extract_job,
-    group:
-        group_of("extract")
-    resources:
-        **needs(broadcast_hours, mb=(600, 10), minutes=(1, 0.5)),
+        log_of("extract"),
+    localrule: True
     conda:
         ENVIRONMENT
     shell:
-        STAMPED_JOB
+        command("extract")

@@ -37,6 +37,5 @@ properties:
     anyOf: [{type: integer, minimum: 1}, {const: per-word}]
     description: a whole number from 1 up, or per-word
   clips_per_word: {type: integer, minimum: 0, description: a whole number from 0 up}
-  discard_tracking: {type: boolean, description: true or false}
   models: {type: [string, "null"], minLength: 1, description: "the path of a folder, or null"}
   holistic_python: {type: [string, "null"], minLength: 1, description: "the path of a Python program, or null"}

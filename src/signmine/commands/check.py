@@ -5,17 +5,17 @@ from pathlib import Path
 import pandas as pd
 from tqdm import tqdm
 
-from signmine.archive.broadcasts import Broadcast
-from signmine.archive.samples import survey
-from signmine.archive.trained import trained_files
 from signmine.config import Config
 from signmine.errors import InputError
 from signmine.mining.presets import PRESETS
+from signmine.pipeline.broadcasts import Broadcast
+from signmine.pipeline.samples import survey
+from signmine.pipeline.trained import trained_files
 from signmine.text.plan import plan_words, remarks
 from signmine.text.subtitles import read_cues
 from signmine.text.wordlist import read_word_list
-from signmine.vision.pieces import measure
-from signmine.wording import clock, counted
+from signmine.vision.measuring import measure
+from signmine.wording import clock, counted, print_table
 
 COMMONEST = 20
 
@@ -23,8 +23,10 @@ COMMONEST = 20
 def check(config: Config, language: str) -> int:
     """Returns the exit status, which is 1 if a run would stop or set a broadcast aside."""
     found = survey(Path(config["broadcasts"]), language)
+    if not found.broadcasts and not found.faults:
+        raise found.why_empty()
     errors = [str(fault) for fault in found.faults.values()]
-    warnings = [f"{path}: belongs to no video or .pose file" for path in found.strays]
+    warnings = [f"{path}: belongs to no video or .pose file that is there" for path in found.strays]
     cues, rows, seconds = {}, [], 0.0
     for name, broadcast in tqdm(found.broadcasts.items(), "Reading", disable=None, leave=False):
         try:
@@ -36,10 +38,8 @@ def check(config: Config, language: str) -> int:
         subtitles = "its own track" if broadcast.subtitles == broadcast.video else broadcast.subtitles.name
         rows.append((name, files, subtitles, clock(length), str(len(cues[name]))))
         seconds += length
-    rows.insert(0, ("Broadcast", "Recording", "Subtitles", "Length", "Cues"))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows if cues else []:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    if rows:
+        print_table([("Broadcast", "Recording", "Subtitles", "Length", "Cues"), *rows])
     print(f"\n{counted(len(cues), 'broadcast')} can be read, {clock(seconds)} in all.")
     try:
         warnings += _print_words(config, language, cues)

@@ -7,16 +7,15 @@ import pandas as pd
 from tqdm import tqdm
 
 from signmine import tables
-from signmine.archive.extraction import Extraction
-from signmine.archive.stamps import identity
 from signmine.commands.recordings import Recordings
 from signmine.errors import InputError
 from signmine.lexicon.decisions import read_decisions
 from signmine.lexicon.exports import Source, eaf, folders, wlasl
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews, by_word, misled_words
-from signmine.lexicon.stored import mined_broadcasts
+from signmine.lexicon.stored import mined_recordings, stored_decisions
 from signmine.paths import TOP_LEVEL, Results
+from signmine.pipeline.migration import read_manifest
 from signmine.wording import counted, some
 
 FORMATS = {"eaf": eaf.write, "clips": folders.write_clips, "pose": folders.write_poses, "wlasl": wlasl.write}
@@ -35,15 +34,11 @@ def export(
     results = Results(folder)
     if not Path(results.mined).is_file():
         raise InputError(folder, "holds no instances. Name a results folder in which `signmine run` has finished.")
-    if changed := _changed_broadcasts(results):
-        raise InputError(
-            folder, f"has taken in changes to {some(changed)} since it was mined. Run it to its end again."
-        )
     out = out or Path(results.exports, kind)
     if any(out.resolve().is_relative_to(folder.resolve() / name) for name in TOP_LEVEL):
         raise InputError(out, "lies where a run writes its results. Choose another --out.")
-    words, names = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), mined_broadcasts(results)
-    decisions = by_word(read_decisions(results.reviews), words, names)
+    words, names = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), list(mined_recordings(results))
+    decisions = by_word(stored_decisions(results), words, names)
     instances = apply_reviews(tables.read_frame(results.mined, tables.MINED), decisions)[tables.INSTANCES.names]
     wanted = instances["review"] == ACCEPTED if accepted else instances["review"] != REJECTED
     misled = [] if accepted else misled_words(by_word(read_decisions(results.decisions), words, names), decisions)
@@ -54,9 +49,8 @@ def export(
     if instances.empty and min_confidence:
         raise InputError(folder, f"has no instance with a confidence of {min_confidence}, so nothing was exported")
 
-    sources = list(
-        _sources(results, None if kind == "pose" else Recordings(results, broadcasts), names, instances, plain)
-    )
+    recordings = None if kind == "pose" else Recordings(results, broadcasts)
+    sources = list(_sources(results, recordings, names, instances, plain))
     if plain and (kind != "clips" or not any(source.masks for source in sources)):
         raise InputError("--plain", "is for --format clips, of broadcasts that were mined with a clean copy")
     outbox = Outbox(out, kind)
@@ -71,16 +65,13 @@ def export(
         lines.append(f"No longer part of the export, but left because you edited them: {some(outbox.outdated)}.")
     if plain and (unmasked := [source.name for source in sources if source.video and not source.masks]):
         lines.append(f"Without a clean copy, these keep their background: {some(unmasked)}.")
+    if recordings and recordings.gone:
+        lack = "their clips show skeletons" if kind == "clips" else "no file is named for them"
+        lines.append(f"The recordings of {some(sorted(set(recordings.gone)))} have gone, so {lack}.")
     if misled:
         cause = "They were mined with reviews that have since been taken back. Run `signmine run` again."
         lines.append(f"Only the accepted instances of {some(misled)} were exported. {cause}")
     return "\n".join(lines)
-
-
-def _changed_broadcasts(results: Results) -> list[str]:
-    """Those whose tables are no longer the ones that were mined."""
-    mined = tables.read_notes(results.broadcasts)["mined"]
-    return [name for name, own in mined.items() if identity(results, name) != own]
 
 
 def _sources(
@@ -88,9 +79,13 @@ def _sources(
 ) -> Iterator[Source]:
     instances = instances.sort_values(["start", "word"])
     rows_of = instances.groupby("broadcast").indices
+    entries = {entry.name: entry for entry in read_manifest(results, as_mined=True).entries.values()}
     for name in names:
-        video = recordings.find(name, "video") if recordings else None
-        pose = recordings.find(name, "pose") if recordings and not video else None
-        own, (width, height) = instances.iloc[rows_of.get(name, [])], Extraction.read(results, name).size
-        masks = recordings.masks(name) if recordings and plain else None
-        yield Source(name, own, video, pose, (width, height), results.cues(name), results.joints(name), masks)
+        if not (entry := entries.get(name)):
+            raise InputError(results.root, f"has lost {name} in a run that did not finish. Run it again.")
+        video = recordings.find(entry, "video") if recordings else None
+        pose = recordings.find(entry, "pose") if recordings and not video else None
+        masks = recordings.masks(entry) if recordings and plain and video else None
+        (width, height), paths = entry.extent.size, entry.tables(results)
+        rows = instances.iloc[rows_of.get(name, [])]
+        yield Source(name, rows, video, pose, (width, height), paths.cues, paths.joints, masks)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from signmine.archive.trained import trained_files
 from signmine.config import Config
+from signmine.pipeline.trained import trained_files
 from signmine.vision.models import fetch_models
 from signmine.vision.mouth_reader import MouthReader
 from signmine.vision.tracker import Tracker

@@ -7,8 +7,8 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from signmine.archive.broadcasts import videos_below
 from signmine.errors import InputError
+from signmine.pipeline.broadcasts import videos_below
 from signmine.reading import VIDEOS
 from signmine.series import spread
 from signmine.signals import FPS

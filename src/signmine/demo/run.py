@@ -8,13 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from signmine import tables
-from signmine.config import load_config
 from signmine.demo.programme import compose, record
 from signmine.errors import InputError
-from signmine.launcher import launch
 from signmine.lexicon.evaluation import claim_signs
 from signmine.lexicon.spreadsheet import write_csv
 from signmine.paths import Results
+from signmine.pipeline.launcher import launch
 
 LAGS = {"monday": 1.5, "tuesday": 3.0}  # seconds
 SENTENCES = 20
@@ -35,8 +34,7 @@ def run_demo(folder: Path, cores: str | None) -> int:
     with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)) as pool:
         list(pool.map(record, programmes.values(), [broadcasts / name for name in programmes]))
 
-    config = load_config(None, {"broadcasts": str(broadcasts), "out": str(results.root), "batches": 2})
-    if status := launch(config, cores):
+    if status := launch({"broadcasts": str(broadcasts), "out": str(results.root), "batches": 2}, cores):
         return status
     found = (claim_signs(tables.read_frame(results.instances, tables.INSTANCES), truth) >= 0).sum()
     print(f"Found {found} of the {len(truth)} invented signs that were planted ({found / len(truth):.0%}).")

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +11,8 @@ from filelock import FileLock
 
 from signmine.errors import InputError
 
-FORMAT = "reviews/1"
+FORMAT = "reviews/2"
+READABLE = ["reviews/1", FORMAT]  # the first has no `recordings`
 ACCEPT, REJECT, CLEAR, TRIM, MOVE, NAME, UNDO = "accept", "reject", "clear", "trim", "move", "name", "undo"
 NEEDS = {ACCEPT: "at", REJECT: "at", CLEAR: "at", TRIM: "at to", MOVE: "at", NAME: "like", UNDO: "undoes"}
 SAME_PLACE = 0.5  # share of the shorter of two stretches that lies in both
@@ -34,6 +35,7 @@ class Decision:
     like: list[Place] = field(default_factory=list)  # the variant to move it to or to name; empty for a new one
     gloss: str = ""
     undoes: str = ""  # an id
+    recordings: dict[str, str] = field(default_factory=dict)  # for each broadcast that it names, a digest of its file
 
     @classmethod
     def of(cls, fields: Any) -> Self:
@@ -41,9 +43,10 @@ class Decision:
         try:
             places = {key: _place(fields[key]) for key in ("at", "to") if key in fields}
             decision = cls(**fields | places | {"like": [_place(place) for place in fields.get("like", [])]})
+            digests = list(decision.recordings.values())
         except (TypeError, AttributeError, OverflowError) as error:
             raise ValueError("it does not have the fields of a decision") from error
-        texts = [fields[key] for key in fields.keys() - {"at", "to", "like"}]
+        texts = [fields[key] for key in fields.keys() - {"at", "to", "like", "recordings"}] + digests
         if not all(isinstance(text, str) for text in texts) or decision.action not in NEEDS:
             raise ValueError(f"its texts must be strings, and its action one of {', '.join(NEEDS)}")
         if lacking := [key for key in ["id", "word", *NEEDS[decision.action].split()] if not fields.get(key)]:
@@ -51,8 +54,11 @@ class Decision:
         decision.line()  # half of a surrogate pair can't be written
         return decision
 
+    def places(self) -> list[Place]:
+        return [place for place in (self.at, self.to, *self.like) if place]
+
     def line(self) -> bytes:
-        fields = {"format": FORMAT} | {key: value for key, value in asdict(self).items() if value}
+        fields = {"format": FORMAT} | {key: value for key, value in vars(self).items() if value}
         return json.dumps(fields, ensure_ascii=False).encode() + b"\n"
 
 
@@ -68,12 +74,18 @@ def meet(places: Iterable[Place], others: Collection[Place]) -> bool:
 
 def read_decisions(path: Path | str) -> list[Decision]:
     """Those that stand, in the order in which they were made."""
-    path, decisions = Path(path), {}
-    for number, line in enumerate(_whole(path.read_bytes()).splitlines() if path.exists() else [], 1):
+    path = Path(path)
+    return parse_decisions(_whole(path.read_bytes()) if path.exists() else b"", path)
+
+
+def parse_decisions(lines: bytes, path: Path) -> list[Decision]:
+    """`path` is where they come from."""
+    decisions = {}
+    for number, line in enumerate(lines.splitlines(), 1):
         if line.strip():
             try:
                 fields = json.loads(line)
-                if (found := fields.pop("format", "none") if isinstance(fields, dict) else "none") != FORMAT:
+                if (found := fields.pop("format", "none") if isinstance(fields, dict) else "none") not in READABLE:
                     raise ValueError(f"its format is {found}, and this version of signmine reads {FORMAT}")
                 decision = Decision.of(fields)
             except ValueError as error:

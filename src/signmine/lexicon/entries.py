@@ -29,7 +29,7 @@ class Lexicon:
 def mined_instances(
     mentions: pd.DataFrame,
     matches: pd.DataFrame,
-    subtitles_of: Callable[[str], pd.Series],
+    subtitles_of: Callable[[str], list[str]],
     spotted: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Rows of `tables.MINED`, with a `lender` where the sign may be another word's.
@@ -39,9 +39,9 @@ def mined_instances(
     lenders = _lenders(matches, mentions)
     matches = pd.concat([matches, spotted]).merge(lenders, "left")
     matches["confidence"] = (matches["confidence"] / (1 + matches["lender"].notna())).round(3)
-    subtitles = np.full(len(matches), "", object)
+    subtitles, cues = np.full(len(matches), "", object), matches["cue"].to_numpy()
     for broadcast, rows in matches.groupby("broadcast").indices.items():
-        subtitles[rows] = np.append(subtitles_of(str(broadcast)).to_numpy(), "")[matches["cue"].to_numpy()[rows]]
+        subtitles[rows] = np.array([*subtitles_of(str(broadcast)), ""], object)[cues[rows]]
     mined = matches.assign(start=matches["first"] / FPS, end=matches["stop"] / FPS, subtitle=subtitles)
     return mined.astype({"subtitle": str}).sort_values(["word", "broadcast", "start", "cue"], ignore_index=True)
 

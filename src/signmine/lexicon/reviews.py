@@ -1,7 +1,7 @@
 """Lay a reviewer's decisions over mined instances. They meet by broadcast and time, so any run's instances will do."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -64,10 +64,10 @@ def settle(decisions: list[Decision]) -> list[Review]:
     return reviews
 
 
-def lessons(decisions: dict[str, list[Decision]]) -> pd.DataFrame:
-    """Rows of `tables.LESSONS`, for mining to learn from."""
+def lessons(decisions: dict[str, list[Decision]], keys: Mapping[str, str]) -> pd.DataFrame:
+    """Rows of `tables.LESSONS`, for mining to learn from. That knows each broadcast by its key."""
     rows = [
-        (word, broadcast, round(start * FPS), round(end * FPS), review.verdict == ACCEPTED)
+        (word, keys[broadcast], round(start * FPS), round(end * FPS), review.verdict == ACCEPTED)
         for word, own in decisions.items()
         for review in settle(own)
         for broadcast, start, end in review.places[-1:]

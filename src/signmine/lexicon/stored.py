@@ -1,8 +1,18 @@
 """What the last finished run left in a results folder, whatever a later one has begun."""
 
 from signmine import tables
+from signmine.lexicon.decisions import Decision
+from signmine.lexicon.ties import Recordings, follow, read_tied
 from signmine.paths import Results
 
 
-def mined_broadcasts(results: Results) -> list[str]:
-    return sorted(tables.read_notes(results.broadcasts)["mined"])
+def mined_recordings(results: Results) -> Recordings:
+    """The first release noted only the broadcasts' names."""
+    notes = tables.read_notes(results.broadcasts)
+    return notes.get("recordings") or {name: [] for name in sorted(notes["mined"])}
+
+
+def stored_decisions(results: Results) -> list[Decision]:
+    """All that stand, under the names that their broadcasts have in the lexicon."""
+    recordings = mined_recordings(results)
+    return follow(read_tied(results, recordings), recordings)

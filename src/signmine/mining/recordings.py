@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from signmine import tables
-from signmine.paths import Results
+from signmine.paths import Tables
 from signmine.series import running_sum, spread
 from signmine.signals import FPS, Joints, Mouth, seen
 
@@ -29,9 +29,9 @@ class Recording:
     first_frame: int = 0  # of the broadcast, where this is a stretch cut out of it
 
     @classmethod
-    def read(cls, results: Results, name: str) -> Self:
-        cues = tables.read_frame(results.cues(name), tables.CUES)
-        return cls(name, cues, tables.read_joints(results.joints(name)), tables.read_mouth(results.mouth(name)))
+    def read(cls, name: str, paths: Tables) -> Self:
+        cues = tables.read_frame(paths.cues, tables.CUES)
+        return cls(name, cues, tables.read_joints(paths.joints), tables.read_mouth(paths.mouth))
 
     def __getitem__(self, frames: slice) -> Self:
         """A stretch of it, with all the cues."""
@@ -55,12 +55,14 @@ class Recording:
         return type(self)(self.name, cues, self.joints[rows], self.mouth[rows], first)
 
 
-def read_sample(results: Results, names: list[str], signer: str) -> tuple[list[Recording], Iterator[Recording]]:
+def read_sample(paths: Mapping[str, Tables], signer: str) -> tuple[list[Recording], Iterator[Recording]]:
     """A bounded sample and, unless that is all there is, every broadcast, each read when it is asked for."""
-    lengths = {name: tables.count_rows(results.joints(name)) for name in names}
+    lengths = {name: tables.count_rows(paths[name].joints) for name in paths}
     chosen = choose_sample(lengths)
-    sample = [Recording.read(results, name).best_stretch(count, signer == "hands") for name, count in chosen.items()]
-    return sample, (Recording.read(results, name) for name in (scattered(names) if chosen != lengths else []))
+    sample = [
+        Recording.read(name, paths[name]).best_stretch(count, signer == "hands") for name, count in chosen.items()
+    ]
+    return sample, (Recording.read(name, paths[name]) for name in (scattered(list(paths)) if chosen != lengths else []))
 
 
 def choose_sample(lengths: Mapping[str, int]) -> dict[str, int]:

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from signmine.filenames import file_name
-from signmine.storing import digest
 
 
 @dataclass
@@ -18,13 +16,14 @@ class Layout:
     def broadcast_page(self, broadcast: str) -> Path:
         return self.root / "broadcasts" / f"{file_name(broadcast)}.html"
 
-    def clips(self, broadcast: str, made_from: Any) -> ClipFolder:
-        """`made_from` stands for all that a clip depends on, so that what lies in the folder can be trusted."""
-        return ClipFolder(self.root / "clips" / f"{file_name(broadcast)}-{digest(made_from)[:8]}")
+    def clips(self, broadcast: str) -> Path:
+        return self.root / "clips" / file_name(broadcast)
 
 
 @dataclass
 class ClipFolder:
+    """Where a broadcast's clips are kept. The report has links to those that it shows."""
+
     path: Path
 
     @property
@@ -33,3 +32,8 @@ class ClipFolder:
 
     def stem(self, first: int, stop: int) -> Path:
         return self.path / f"{first}-{stop}"
+
+    def filmed(self) -> list[tuple[int, int]]:
+        """The first frame and the stop of each clip that has a video."""
+        spans = (path.stem.split("-") for path in self.path.glob("[0-9]*.mp4") if path.with_suffix(".js").exists())
+        return sorted((int(first), int(stop)) for first, stop in spans)

@@ -18,7 +18,7 @@ from signmine.lexicon.reviews import ACCEPTED, REJECTED
 from signmine.report.layout import ClipFolder, Layout
 from signmine.report.timelines import Timeline
 from signmine.signals import FPS
-from signmine.storing import write_text
+from signmine.storing import link, write_text
 from signmine.wording import clock, counted, some
 
 type Row = dict[str, Any]
@@ -43,7 +43,7 @@ class Pages:
     def __init__(self, layout: Layout, broadcasts: dict[str, Lookout]) -> None:
         self._layout, self._broadcasts = layout, broadcasts
         self._templates = jinja2.Environment(
-            loader=jinja2.PackageLoader("signmine.report"),
+            loader=jinja2.PackageLoader("signmine.report", "templates"),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
@@ -54,7 +54,7 @@ class Pages:
             "FPS": FPS,
             "broadcast_url": cache(lambda own: self._url(layout.broadcast_page(own))),
         }
-        self._used: set[Path] = set()
+        self.clips_used: set[Path] = set()
 
     def write_words(
         self, words: pd.DataFrame, instances: pd.DataFrame, shown: pd.DataFrame, timelines: Iterable[Timeline]
@@ -98,40 +98,40 @@ class Pages:
         for row in rows:
             own, still = self._broadcasts.get(row["broadcast"]), None  # one that can't be opened has none
             if own and own.clips.still.exists():
-                still = self._url(own.clips.still)
-                self._used.add(own.clips.still)
+                still = self._url(self._link(row["broadcast"], own.clips.still))
             self._render("broadcast.html", self._layout.broadcast_page(row["broadcast"]), row=row, own=own, still=still)
         self._render("broadcasts.html", self._layout.root / "broadcasts.html", broadcasts=rows)
 
     def write_index(self, entries: list[Row], broadcasts: pd.DataFrame, warnings: list[str]) -> None:
-        """Last, as it stands for the whole report. Pages and clips that nothing links to are removed."""
         assets = self._layout.root / "assets"
-        shutil.rmtree(assets, ignore_errors=True)
-        assets.mkdir(parents=True)
+        assets.mkdir(parents=True, exist_ok=True)
         for path in Path(__file__).with_name("assets").iterdir():
             shutil.copyfile(path, assets / path.name)
-        for pattern in ("words/*", "broadcasts/*", "clips/*/*"):
-            for path in set(self._layout.root.glob(pattern)) - self._used:
-                path.unlink()
-        for folder in self._layout.root.glob("clips/*/"):
-            if not any(folder.iterdir()):
-                folder.rmdir()
         rows = broadcasts.to_dict("records")
         self._render("index.html", self._layout.root / "index.html", words=entries, broadcasts=rows, warnings=warnings)
 
     def _clip(self, row: Row) -> Row:
         own = self._broadcasts[row["broadcast"]]
         stem = own.clips.stem(row["first"], row["stop"])
-        self._used |= {stem.with_suffix(".js"), stem.with_suffix(".mp4")}
+        linked = self._link(row["broadcast"], stem.with_suffix(".js"))
+        if filmed := stem.with_suffix(".mp4").exists():
+            self._link(row["broadcast"], stem.with_suffix(".mp4"))
         times = {"first": row["first"] / FPS, "stop": row["stop"] / FPS, "start": row["start"], "end": row["end"]}
-        return {"stem": self._url(stem), "filmed": own.filmed, **times}
+        return {"stem": self._url(linked.with_suffix("")), "filmed": filmed, **times}
+
+    def _link(self, broadcast: str, kept: Path) -> Path:
+        """Returns its place in the report."""
+        path = self._layout.clips(broadcast) / kept.name
+        if kept not in self.clips_used:
+            link(kept, path)
+            self.clips_used.add(kept)
+        return path
 
     def _url(self, path: Path) -> str:
         return quote(path.relative_to(self._layout.root).as_posix())
 
     def _render(self, template: str, path: Path, **values: object) -> None:
         root = "" if path.parent == self._layout.root else "../"
-        self._used.add(path)
         write_text(path, self._templates.get_template(template).render(root=root, **values))
 
 

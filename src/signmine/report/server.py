@@ -12,9 +12,10 @@ from werkzeug.exceptions import HTTPException
 
 from signmine import tables
 from signmine.errors import InputError
-from signmine.lexicon.decisions import Decision, add_decisions, read_decisions
+from signmine.lexicon.decisions import Decision, add_decisions
 from signmine.lexicon.reviews import apply_reviews, by_word, settle
-from signmine.lexicon.stored import mined_broadcasts
+from signmine.lexicon.stored import mined_recordings, stored_decisions
+from signmine.lexicon.ties import tied
 from signmine.paths import Results
 
 HOST = "127.0.0.1"
@@ -70,9 +71,7 @@ def make_app(results: Results, key: str) -> Flask:
 
     @app.get("/api/progress")
     def progress() -> Response:
-        decisions = by_word(
-            read_decisions(results.reviews), _mined(results)["word"].unique(), mined_broadcasts(results)
-        )
+        decisions = by_word(stored_decisions(results), _mined(results)["word"].unique(), mined_recordings(results))
         return jsonify([(word, len(settle(own))) for word, own in decisions.items()])
 
     @app.route("/api/word", methods=["GET", "POST"])
@@ -85,7 +84,7 @@ def make_app(results: Results, key: str) -> Flask:
             except (TypeError, ValueError) as error:
                 abort(400, f"That is no decision: {error}")
             _state(results, name)  # what can't be confirmed is not saved
-            add_decisions(results.reviews, [decision])
+            add_decisions(results.reviews, [tied(decision, mined_recordings(results))])
         return jsonify(_state(results, name))
 
     return app
@@ -93,7 +92,7 @@ def make_app(results: Results, key: str) -> Flask:
 
 def _state(results: Results, word: str) -> dict[str, Any]:
     """A word's instances as the file has them now, whichever page made the decisions."""
-    mined, decisions = _mined(results), by_word(read_decisions(results.reviews), [word], mined_broadcasts(results))
+    mined, decisions = _mined(results), by_word(stored_decisions(results), [word], mined_recordings(results))
     instances = apply_reviews(mined[mined["word"] == word], decisions).drop(columns=["word", "cue", "subtitle"])
     last = decisions[word][-1] if word in decisions else None
     return {

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,11 +49,11 @@ def outline(
     ]
 
 
-def fill_in(timelines: list[Timeline], cues: pd.DataFrame, mouthing: np.ndarray) -> None:
+def fill_in(timelines: list[Timeline], cues: list[dict[str, Any]], mouthing: np.ndarray) -> None:
     """Those of one broadcast."""
-    spans, texts = np.round(cues[["start", "end"]].to_numpy() * FPS).astype(int).tolist(), cues["text"].tolist()
     for own in timelines:
-        own.subtitle, own.said = texts[own.cue], tuple(spans[own.cue])
+        cue = cues[own.cue]
+        own.subtitle, own.said = cue["text"], (round(cue["start"] * FPS), round(cue["end"] * FPS))
         edges = [*own.said, *(edge for span in own.candidates + own.chosen for edge in span[:2])]
         edges += [own.first, own.stop] if own.stop else []
         own.first, own.stop = max(min(edges) - MARGIN, 0), max(edges) + MARGIN

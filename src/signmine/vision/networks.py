@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import cv2
@@ -64,34 +64,43 @@ class Network:
         return [output.ravel() for output in self._request.infer().to_tuple()]
 
 
+@cache
+def _open_core(bf16: bool) -> ov.Core:
+    core = ov.Core()
+    has_bf16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    core.set_property("CPU", {PRECISION: "bf16" if bf16 and has_bf16 else "f32"})
+    return core
+
+
+_load = cache(Network)  # once for all the clips of a job
+
+
 class Networks:
     """Each network is compiled when first used. A method returns None where its subject is not in the region."""
 
     def __init__(self, folder: Path, box: Box | None = None, bf16: bool = True) -> None:
         """With a `box`, faces are searched for only there. `bf16` is used where the CPU has it."""
-        self._core, self._folder, self._box = ov.Core(), folder, box
-        has_bf16 = "BF16" in self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-        self._core.set_property("CPU", {PRECISION: "bf16" if bf16 and has_bf16 else "f32"})
+        self._core, self._folder, self._box = _open_core(bf16), folder, box
 
     @cached_property
     def _detector(self) -> Network:
-        return Network(self._core, self._folder / "face_detection_full_range_sparse.tflite", 2, signed_input=True)
+        return _load(self._core, self._folder / "face_detection_full_range_sparse.tflite", 2, signed_input=True)
 
     @cached_property
     def _pose(self) -> Network:
-        return Network(self._core, self._folder / "pose_landmark_full.tflite", 2)
+        return _load(self._core, self._folder / "pose_landmark_full.tflite", 2)
 
     @cached_property
     def _recrop(self) -> Network:
-        return Network(self._core, self._folder / "hand_recrop.tflite", 1)
+        return _load(self._core, self._folder / "hand_recrop.tflite", 1)
 
     @cached_property
     def _hand(self) -> Network:
-        return Network(self._core, self._folder / "hand_landmark_full.tflite", 2)
+        return _load(self._core, self._folder / "hand_landmark_full.tflite", 2)
 
     @cached_property
     def _mesh(self) -> Network:
-        return Network(self._core, self._folder / "face_landmark.tflite", 2)
+        return _load(self._core, self._folder / "face_landmark.tflite", 2)
 
     def pose(self, picture: np.ndarray, region: Region) -> Pose | None:
         values, present = self._pose(picture, region)

@@ -5,11 +5,8 @@ Borders depend on the broadcast alone, so results are the same on any number of 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from signmine.signals import FPS
-lazy from signmine.vision.posefile import PoseFile
-lazy from signmine.vision.video import open_video
 
 PIECE_SECONDS = 300  # bounds a job's memory and what a killed job loses; shorter pieces compile the networks more often
 
@@ -25,20 +22,6 @@ class Extent:
     @property
     def pieces(self) -> int:
         return max(1, round(self.seconds / PIECE_SECONDS))
-
-
-def measure(video: Path | None, pose: Path | None) -> Extent:
-    """This opens both files, and so finds those that can't be opened before any work is spent."""
-    extent = Extent()
-    if video:
-        with open_video(video) as opened:
-            extent = Extent(
-                opened.seconds(), opened.origin, opened.timecode, (opened.width, opened.height), opened.jumps()
-            )
-    if pose:
-        poses = PoseFile(pose)
-        extent.seconds, extent.size = poses.seconds(), extent.size if video else (poses.width, poses.height)
-    return extent
 
 
 def piece_frames(piece: int, pieces: int) -> tuple[int, int | None]:

@@ -1,5 +1,7 @@
 # What `signmine run` passes to Snakemake. Plain Snakemake finds it through the link `profiles` beside the Snakefile.
-rerun-incomplete: true
 scheduler: greedy  # the default one solves an integer program for every job that it starts
-# Not `code` or `software-env`: a reworded rule or a new environment would have every video tracked again.
-rerun-triggers: [mtime, params, input]
+# signmine knows what is out of date without Snakemake's records, and its own lock doesn't outlast a kill.
+rerun-triggers: [mtime]
+rerun-incomplete: true
+drop-metadata: true
+nolock: true

@@ -1,0 +1,194 @@
+"""Pair the videos, pose files and subtitles in a folder into broadcasts."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from signmine.errors import InputError
+from signmine.paths import MARKER
+from signmine.reading import VIDEOS
+from signmine.text.formats import FORMATS
+from signmine.text.languages import language_code
+lazy from signmine.text.tracks import has_track
+
+KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys(FORMATS, "subtitles")
+FILES = ["video", "pose", "subtitles", "clean"]  # that a broadcast may have
+CLEAN = ".clean"
+LANGUAGE_TAG = re.compile(r"(?P<stem>.+)\.(?P<language>(?!sdh|cc\b)[a-z]{2,3})([-_]\w+)?", re.IGNORECASE)
+HEARING_TAG = re.compile(r"\.(sdh|cc|hi)$", re.IGNORECASE)  # for the hard of hearing; a lone hi is Hindi
+SYSTEM_FOLDERS = {"lost+found", "System Volume Information", "$RECYCLE.BIN"}  # at the top of a disk, and unreadable
+XML_HEAD = 1 << 16  # bytes in which subtitles name their format
+
+type Offers = list[tuple[str | None, Path]]  # subtitle files, each with the language that it is marked with
+
+
+@dataclass(frozen=True)
+class Broadcast:
+    subtitles: Path  # the video, if they are a track of it
+    video: Path | None
+    pose: Path | None
+    region: list[float] | None = None  # in place of the setting
+    clean: Path | None = None  # a video of the same programme without the signer
+
+    def files(self) -> dict[str, Path]:
+        """By kind."""
+        return {kind: path for kind in FILES if (path := getattr(self, kind))}
+
+
+@dataclass
+class Survey:
+    source: Path  # the folder or the sample sheet
+    broadcasts: dict[str, Broadcast] = field(default_factory=dict)
+    faults: dict[str, InputError] = field(default_factory=dict)  # by the name of one whose files are not in order
+    strays: list[Path] = field(default_factory=list)  # subtitles without a recording
+    incomplete: dict[str, Broadcast] = field(default_factory=dict)  # the faulty rows of a sheet that name a lost file
+
+    def why_empty(self) -> InputError:
+        """For when no broadcast can be used."""
+        none = InputError(self.source, "holds no broadcasts. A broadcast is a video or .pose file, with subtitles.")
+        return next(iter(self.faults.values()), none)
+
+
+def survey_folder(folder: Path, language: str) -> Survey:
+    """Each broadcast by its name, which is its stem's path below the folder."""
+    if not folder.is_dir():
+        cause = "is a file. Name the folder that holds it, or a sample sheet." if folder.exists() else "no such folder"
+        raise InputError(folder, cause)
+    files: dict[str, dict[str, list[Path]]] = {kind: defaultdict(list) for kind in [*KINDS.values(), "clean"]}
+    for path in _walk(folder):
+        if (kind := KINDS.get(path.suffix.lower())) and not _is_other_xml(path):
+            files[kind][_stem(path, folder)].append(path)
+    copies = [stem for stem in files["video"] if stem.lower().endswith(CLEAN) and stem[: -len(CLEAN)] in files["video"]]
+    for stem in copies:
+        files["clean"][stem[: -len(CLEAN)]] += files["video"].pop(stem)
+    names = {*files["video"], *files["pose"]}
+    offered, strays = _offer(files["subtitles"], names)
+    found = Survey(folder, strays=strays)
+    for name in sorted(names):
+        if (shown := name.encode(errors="replace").decode()) != name:
+            found.faults[shown] = InputError(shown, "its file name is not in UTF-8. Rename it.")
+            continue
+        try:
+            video, pose = _only(files["video"][name]), _only(files["pose"][name])
+            recording = (files["video"][name] + files["pose"][name])[0]
+            subtitles = _choose_subtitles(recording, offered[name], language)
+            found.broadcasts[name] = Broadcast(subtitles, video, pose, clean=_only(files["clean"][name]))
+        except InputError as error:
+            found.faults[name] = error
+    return found
+
+
+def pair_strays(strays: list[Path], folder: Path, names: Collection[str], language: str) -> dict[str, Broadcast]:
+    """Those of these broadcasts whose subtitles are among the strays."""
+    by_stem, paired = defaultdict(list), {}
+    for path in strays:
+        by_stem[_stem(path, folder)].append(path)
+    for name, offered in _offer(by_stem, names)[0].items():
+        if subtitles := _best(offered, language):
+            paired[name] = Broadcast(subtitles, None, None)
+    return paired
+
+
+def name_for(subtitles: Path, folder: Path, earlier_name: str, earlier_file: str) -> str:
+    """Of a broadcast whose subtitles have moved. Tags that followed its name, as in news.en.vtt, are no part of it."""
+    tags = _stem(folder / earlier_file, folder).removeprefix(earlier_name)
+    return _stem(subtitles, folder).removesuffix(tags if tags.startswith(".") else "")
+
+
+def videos_below(folder: Path) -> list[Path]:
+    """Without clean copies."""
+    videos = [path for path in _walk(folder) if path.suffix.lower() in VIDEOS and not path.stem.lower().endswith(CLEAN)]
+    if not videos:
+        raise InputError(folder, "holds no videos")
+    return videos
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Every file, except hidden ones and those of results folders, whose clips would pass for broadcasts."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(Path(error.filename), f"can't be read ({error.strerror})")
+
+    visited, top = set(), folder.resolve()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        real = os.path.realpath(parent)
+        # A link to a folder that is walked anyway, such as `latest`, must not give its broadcasts other names.
+        aliased = Path(real).is_relative_to(top) and Path(real) != top / Path(parent).relative_to(folder)
+        if real in visited or aliased or (MARKER in names and Path(parent) != folder):
+            folders.clear()
+            continue
+        visited.add(real)
+        for path in (Path(parent, name) for name in names if "." not in name):
+            if not path.exists():
+                raise InputError(path, "is a link to a folder that is not there. Mount it, or remove the link.")
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in SYSTEM_FOLDERS)
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def _stem(path: Path, folder: Path) -> str:
+    below = path.as_posix().removeprefix(f"{folder.as_posix()}/")
+    return unicodedata.normalize("NFC", below.removesuffix(path.suffix))  # macOS spells accents another way
+
+
+def _offer(subtitles: dict[str, list[Path]], names: Collection[str]) -> tuple[dict[str, Offers], list[Path]]:
+    """Subtitles by stem → those of each broadcast, and those of none."""
+    offered: dict[str, Offers] = defaultdict(list)
+    strays = []
+    for stem, paths in subtitles.items():
+        if owner := _owner(stem, names) or _owner(HEARING_TAG.sub("", stem), names):
+            offered[owner[0]] += [(owner[1], path) for path in paths]
+        else:
+            strays += paths
+    return offered, strays
+
+
+def _is_other_xml(path: Path) -> bool:
+    """Archives keep their metadata in XML files of the video's stem."""
+    if path.suffix.lower() != ".xml":
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return not re.search(b"ttml|ttaf1", file.read(XML_HEAD).replace(b"\0", b""))
+    return False
+
+
+def _owner(stem: str, names: Collection[str]) -> tuple[str, str | None] | None:
+    """The broadcast that subtitles of this stem belong to, and the language that they are marked with."""
+    if stem in names:
+        return stem, None
+    tag = LANGUAGE_TAG.fullmatch(stem)
+    return (tag["stem"], language_code(tag["language"])) if tag and tag["stem"] in names else None
+
+
+def _has_track(recording: Path, language: str) -> bool:
+    return recording.suffix.lower() in VIDEOS and has_track(recording, language)
+
+
+def _only(paths: list[Path]) -> Path | None:
+    if len(paths) > 1:
+        raise InputError(paths[0], f"has the same stem as {paths[1].name}. Keep one of them, or rename it.")
+    return paths[0] if paths else None
+
+
+def _best(offered: Offers, language: str) -> Path | None:
+    """Those marked with the run's language, else the unmarked ones."""
+    fitting = [path for tag, path in offered if tag == language] or [path for tag, path in offered if not tag]
+    fitting.sort(key=lambda path: (list(FORMATS).index(path.suffix.lower()), len(path.name), path.name))
+    return fitting[0] if fitting else None
+
+
+def _choose_subtitles(recording: Path, offered: Offers, language: str) -> Path:
+    """A file if one fits, and else the video's own track."""
+    if best := _best(offered, language):
+        return best
+    stem = recording.stem
+    if offered and not _has_track(recording, language):
+        others = ", ".join(path.name for _, path in offered)
+        raise InputError(recording, f"has no subtitles in the language {language}, only {others}. Set --language.")
+    if recording.suffix.lower() in VIDEOS:
+        return recording
+    raise InputError(recording, f"has no subtitles. Put {stem}.vtt or {stem}.srt beside it.")

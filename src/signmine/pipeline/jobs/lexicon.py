@@ -1,0 +1,133 @@
+"""The job `gather` of `workflow/rules/lexicon.smk`. Here broadcasts get their names back."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from signmine import __version__, tables
+from signmine.lexicon.appraisal import appraise_broadcasts
+from signmine.lexicon.decisions import parse_decisions
+from signmine.lexicon.entries import TOO_FEW, build_lexicon, mined_instances
+from signmine.lexicon.growth import add_newcomers, helped_by_refit
+from signmine.lexicon.reviews import by_word
+from signmine.lexicon.spreadsheet import write_csv
+from signmine.mining.windows import Windows
+from signmine.paths import MODEL, VERDICT, PlanFolder, Results, TrackingFolder, table_in
+from signmine.pipeline.basis import SET_ASIDE, Basis, name_faults
+from signmine.pipeline.extraction import Extraction
+from signmine.pipeline.jobs.workspace import Workspace
+from signmine.pipeline.manifest import Manifest
+from signmine.signals import FPS
+from signmine.storing import read_json, write_json, write_text
+
+type Paths = dict[str, str]  # by a broadcast's key, or by batch
+
+
+def gather(
+    workspace: Workspace,
+    path: str,
+    plan: str,
+    model: str,
+    cues: Paths,
+    tracking: Paths,
+    windows: Paths,
+    mentions: Paths,
+    matches: Paths,
+    spotted: Paths,
+    basis: dict[str, Any],
+    decisions: str,
+    labels: str,
+    settings: dict[str, Any],
+) -> None:
+    """`labels` is a digest of what the manifest adds."""
+    draft, folder, manifest, roles = Results(path), PlanFolder(plan), workspace.manifest, Basis(**basis)
+    names, fewest = manifest.names(), settings["min_mentions"]
+    keys = {names[key]: key for key in roles.usable()}
+
+    def joined(folders: Paths, table: str, schema: pa.Schema) -> pd.DataFrame:
+        return tables.read_frames([table_in(one, table) for one in folders.values()], schema)
+
+    classifiers = joined(matches, "classifiers", tables.CLASSIFIERS).sort_values(["word", "variant"])
+    all_mentions = tables.relabel(tables.read_frames(list(mentions.values()), tables.MENTIONS), names)
+    new_words = joined(spotted, "vocabulary", tables.VOCABULARY)
+    vocabulary = add_newcomers(tables.read_frame(folder.vocabulary, tables.VOCABULARY), new_words)
+    mined = mined_instances(
+        all_mentions,
+        tables.relabel(joined(matches, "matches", tables.MATCHES), names),
+        lambda name: tables.read(cues[keys[name]], tables.CUES, ["text"])["text"].to_pylist(),
+        tables.relabel(joined(spotted, "matches", tables.MATCHES), names),
+    )
+    standing = parse_decisions(decisions.encode(), Path(workspace.results.reviews))
+    lexicon = build_lexicon(vocabulary, mined, classifiers, by_word(standing, vocabulary["word"], keys), fewest)
+    found, words = lexicon.instances, lexicon.words
+    counts = all_mentions["broadcast"].value_counts().to_dict()
+    counts |= {names[key]: tables.read_notes(table_in(one, "vocabulary"))["mentions"] for key, one in spotted.items()}
+    extractions = {key: Extraction.read(TrackingFolder(tracking[key])) for key in roles.usable()}
+    facts = _facts(manifest, roles, extractions, cues, windows)
+    broadcasts = appraise_broadcasts(facts, pd.Series(counts, dtype=int), found)
+
+    tables.write(draft.mined, tables.MINED, mined)
+    tables.write(draft.classifiers, tables.CLASSIFIERS, classifiers)
+    tables.write(draft.instances, tables.INSTANCES, found)
+    tables.write(draft.words, tables.WORDS, words)
+    recordings = {name: contents for name, contents in manifest.recordings().items() if name in keys}
+    tables.write(draft.broadcasts, tables.BROADCASTS, broadcasts, {"recordings": recordings})
+    write_csv(draft.instances_csv, found)
+    write_csv(draft.words_csv, words.assign(linked=words["linked"].map(", ".join)))
+    write_csv(draft.broadcasts_csv, broadcasts)
+    write_text(draft.decisions, decisions)
+    manifest.save(draft.mined_manifest)
+    others = tables.read_frame(folder.other_words, tables.VOCABULARY)
+    rare, root = words["status"] == TOO_FEW, workspace.results.below("")
+    waiting = [one.at[0].removeprefix(".") for one in standing if one.at and one.at[0] not in keys]
+    overview = {
+        "words": words.loc[~rare, ["word", "status"]].to_dict("records"),
+        "too_few": words.loc[rare, "word"].tolist(),
+        "instances": len(found),
+        "broadcasts": broadcasts[["broadcast", "role", "seconds", "problems"]].to_dict("records"),
+        "keys": keys,
+        "basis": roles.digest(),
+        "set_aside": name_faults(manifest, roles.set_aside),
+        "gone": [entry.name for key, entry in manifest.entries.items() if entry.gone and key in extractions],
+        "waiting": Counter(waiting),
+        "refit": helped_by_refit(words, others, new_words, settings["vocabulary_size"], fewest),
+        "mismatched": read_json(f"{model}/{VERDICT}")["mismatched"],
+        "model": f"{model}/{MODEL}".removeprefix(root),
+        "windows": {key: one.removeprefix(root) for key, one in windows.items()},
+    }
+    write_json(draft.overview, overview)
+    inputs = {"settings": settings, "fingerprints": manifest.others, "extractions": _ways(manifest, extractions)}
+    write_json(draft.provenance, {"format": "provenance/2", "signmine": __version__} | inputs)
+
+
+def _facts(
+    manifest: Manifest, basis: Basis, extractions: dict[str, Extraction], cues: Paths, windows: Paths
+) -> pd.DataFrame:
+    """What `appraise_broadcasts` needs of each broadcast."""
+    rows: list[tuple[Any, ...]] = [(name, SET_ASIDE, 0, 0, None, [why]) for name, why in manifest.unreadable.items()]
+    for key, entry in manifest.entries.items():
+        if key in basis.set_aside:
+            rows.append((entry.name, SET_ASIDE, entry.extent.seconds, 0, None, [entry.label(basis.set_aside[key])]))
+            continue
+        seen, extraction = Windows.open(windows[key]), extractions[key]
+        lag = round(float(np.median(seen.lag)), 1) if len(seen.lag) else None
+        problems = list(map(entry.label, tables.read_notes(cues[key])["problems"] + extraction.problems))
+        rows.append((entry.name, basis.role(key), extraction.frames / FPS, seen.covered() / FPS, lag, problems))
+    columns = ["broadcast", "role", "seconds", "searched_seconds", "lag", "problems"]
+    return pd.DataFrame(rows, columns=columns).sort_values("broadcast", ignore_index=True)
+
+
+def _ways(manifest: Manifest, extractions: dict[str, Extraction]) -> list[dict[str, Any]]:
+    """Each way in which some of the broadcasts were extracted."""
+    ways: dict[str, dict[str, Any]] = {}
+    for key, entry in manifest.entries.items():
+        if extraction := extractions.get(key):
+            way: dict[str, Any] = {"signmine": extraction.signmine, "networks": extraction.networks}
+            way |= {name: value for name, value in entry.recipe.items() if name not in ("video", "pose", "clean")}
+            way |= {"tracker": entry.recipe["tracker"] or "pose file", "masks": bool(entry.recipe["clean"])}
+            ways.setdefault(repr(way), way | {"broadcasts": []})["broadcasts"].append(entry.name)
+    return list(ways.values())

@@ -1,0 +1,23 @@
+"""The jobs of `workflow/rules/text.smk`."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from signmine import tables
+from signmine.pipeline.jobs.workspace import Workspace
+from signmine.text.subtitles import read_cues
+
+log = logging.getLogger(__name__)
+
+
+def cues(workspace: Workspace, path: str, key: str, language: str) -> None:
+    entry = workspace.manifest.entries[key]
+    table: Any = dict.fromkeys(tables.CUES.names, ())
+    video = entry.extent.seconds, entry.extent.origin, entry.extent.timecode
+    with workspace.reading(key, "subtitles") as remarks:
+        table = read_cues(remarks.files["subtitles"], language, *video, partial(remarks.warn, "subtitles"))
+    if remarks.fault:  # its user should hear of that before hours of tracking
+        fault = entry.label(remarks.fault)
+        log.warning("warning: %s will be tracked, but not mined until this is mended: %s", entry.name, fault)
+    tables.write(path, tables.CUES, table, remarks.notes())
