@@ -9,9 +9,11 @@ import sys
 
 import pandas as pd
 import pytest
-from makers import FILMED, HOSTILE_TEXT, HOSTILE_WORD
+from driving import drive
+from makers import DRAWN, FILMED, HOSTILE_TEXT, HOSTILE_WORD, write_pose_corpus
 from playwright.sync_api import expect, sync_playwright
 
+from signmine.api import Corpus
 from signmine.filenames import file_name
 
 expect.set_options(timeout=20_000)
@@ -154,6 +156,15 @@ def test_a_review_by_keyboard_outlasts_the_server(context, serve, awkward):
     expect(page.locator("[data-variant='2'] .gloss")).to_have_text("W")
     expect(page.locator("[data-variant='2'] figure")).to_have_count(1)
     assert float(page.locator("sign-clip").nth(2).get_attribute("data-end")) == lines[2]["to"][2]
+
+
+def test_a_page_that_was_left_open_never_marks_another_recording(context, serve, awkward):
+    page = open_word(context, serve(), "rain")
+    write_pose_corpus(awkward / "tv", {DRAWN: 1.0}, sentences=2, first_seed=9)
+    drive(awkward)
+    page.locator(f"figure[data-broadcast={DRAWN}]").first.press("a")
+    expect(page.locator("#saved")).to_contain_text("A run has changed the results")
+    assert [decision.at[0] for decision in Corpus(awkward / "results").decisions()] == [f".{DRAWN}"]
 
 
 def test_two_tabs_keep_each_others_decisions(context, serve):

@@ -6,11 +6,13 @@ import av
 import numpy as np
 import pandas as pd
 import pytest
+from driving import drive
 from makers import jobs_run, joints_of, signmine
 from overlaid import NOSE, SHOULDER_WIDTH, degraded, shots, write_overlaid
 from sklearn.ensemble import ExtraTreesClassifier
 
 from signmine import tables
+from signmine.api import Corpus
 from signmine.signals import RIGHT, Body, seen
 from signmine.vision.forest import trees
 from signmine.vision.forest.stage import SIDE
@@ -63,6 +65,13 @@ def test_the_paper_preset_runs_on_the_forests_joints_and_exports_plain_clips(pro
     with av.open(str(folder / pd.read_csv(folder / "mp4-files.csv")["file"][0])) as clip:
         pictures = np.array([frame.to_ndarray(format="rgb24") for frame in clip.decode(video=0)]).astype(int)
     assert 0.4 < (np.abs(pictures - GREY).max(-1) < 8).mean() < 0.85
+
+    for name in ("b.clean.mp4", "b.mp4"):  # which frees the disk, and undoes nothing
+        (project / "tv" / name).rename(project / name)
+        assert "track" not in drive(project, "extract")
+        assert Corpus(project / "results").broadcasts == ["b"]
+    for name in ("b.clean.mp4", "b.mp4"):
+        (project / name).rename(project / "tv" / name)
 
     shutil.rmtree(project / "results/logs")
     done = signmine("run", "tv", *FOREST, "--until", "extract", "--config", "cosegment=false", cwd=project)

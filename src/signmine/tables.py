@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +32,7 @@ from signmine.storing import replacing
 
 FORMAT_KEY, NOTES_KEY = b"signmine.format", b"signmine.notes"
 FRAMES_A_GROUP = 20 * FPS  # the least that is read for a short stretch; smaller groups compress less well
+SHORT_TABLE = 20  # rows, up to which opening a table costs far more than keeping it
 SUBPIXELS = 32  # joints are rounded to this fraction of a pixel: far below tracking noise, and it halves the file
 
 type Notes = dict[str, Any]  # what is known of a table as a whole, kept as JSON in its footer
@@ -116,7 +116,7 @@ WORDS = _schema(
 
 
 class Shelf(Mapping[str, "pd.DataFrame"]):
-    """Each broadcast's table, read when it is asked for. Unless told to `keep` them, it holds none in memory."""
+    """Each broadcast's table, read when it is asked for. Unless told to `keep` them, it holds only short ones."""
 
     def __init__(
         self,
@@ -125,17 +125,22 @@ class Shelf(Mapping[str, "pd.DataFrame"]):
         columns: list[str],
         keep: bool = False,
     ) -> None:
-        self._names = list(paths)
-        self._read = lru_cache(None if keep else 0)(lambda name: read_frame(paths[name], schema, columns))
+        self._paths, self._schema, self._columns, self._keep = paths, schema, columns, keep
+        self._kept: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        return self._read(name)
+        if name in self._kept:
+            return self._kept[name]
+        table = read_frame(self._paths[name], self._schema, self._columns)
+        if self._keep or len(table) <= SHORT_TABLE:
+            self._kept[name] = table
+        return table
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
+        return iter(self._paths)
 
     def __len__(self) -> int:
-        return len(self._names)
+        return len(self._paths)
 
 
 def write(

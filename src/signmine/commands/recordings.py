@@ -30,6 +30,9 @@ class Recordings:
             return None
         if (now := self._by_name.get(entry.name)) is None or content not in now.recordings():
             now = self._by_content.get(content)
+        if now and kind in now.gone and kind not in now.files:
+            self.gone.append(entry.name)
+            return None
         if not now or kind not in now.files:
             raise InputError(self._results.root, f"has lost {entry.name} in a run that did not finish. Run it again.")
         if not (path := self._home / now.files[kind]).is_file():

@@ -63,7 +63,9 @@ def survey_folder(folder: Path, language: str) -> Survey:
     for path in _walk(folder):
         if (kind := KINDS.get(path.suffix.lower())) and not _is_other_xml(path):
             files[kind][_stem(path, folder)].append(path)
-    copies = [stem for stem in files["video"] if stem.lower().endswith(CLEAN) and stem[: -len(CLEAN)] in files["video"]]
+    marked = {stem[: -len(CLEAN)]: stem for stem in files["video"] if stem.lower().endswith(CLEAN)}
+    subtitled = _offer(files["subtitles"], marked)[0]  # whose own video may have been deleted
+    copies = [stem for name, stem in marked.items() if name in files["video"] or name in subtitled]
     for stem in copies:
         files["clean"][stem[: -len(CLEAN)]] += files["video"].pop(stem)
     names = {*files["video"], *files["pose"]}
@@ -77,7 +79,7 @@ def survey_folder(folder: Path, language: str) -> Survey:
             video, pose = _only(files["video"][name]), _only(files["pose"][name])
             recording = (files["video"][name] + files["pose"][name])[0]
             subtitles = _choose_subtitles(recording, offered[name], language)
-            found.broadcasts[name] = Broadcast(subtitles, video, pose, clean=_only(files["clean"][name]))
+            found.broadcasts[name] = Broadcast(subtitles, video, pose, clean=video and _only(files["clean"][name]))
         except InputError as error:
             found.faults[name] = error
     return found

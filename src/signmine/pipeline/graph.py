@@ -136,8 +136,8 @@ class Graph:
     def instances(self) -> Task:
         reads = self._broadcasts | {"plan": self._plan, "model": self._model}
         reads |= {"mentions": self._mining["mentions"], "matches": self._mining["misvm"]}
-        entries = self._manifest.entries.values()
-        labels = [[entry.name, entry.gone, *map(_file_name, entry.files.values())] for entry in entries]
+        entries = self._manifest.entries.items()
+        labels = {key: [entry.name, entry.gone, *map(_file_name, entry.files.values())] for key, entry in entries}
         arguments = {"basis": vars(self._basis), "decisions": self._lines}
         arguments["labels"] = digest([labels, self._manifest.unreadable])
         arguments["settings"] = self._settings("language", "preset", "signer", "vocabulary_size", "min_mentions")

@@ -11,13 +11,15 @@ from signmine.pipeline.broadcasts import Broadcast, Survey, name_for, pair_stray
 from signmine.pipeline.code import code_digest
 from signmine.pipeline.extraction import Extraction
 from signmine.pipeline.inventory import Inventory
-from signmine.pipeline.manifest import RECORDINGS, Entry, Manifest, folder_of, free_key
+from signmine.pipeline.manifest import RECORDINGS, Entry, Manifest, folder_of, free_key, main_content
+from signmine.pipeline.matching import Remnant, match_entries, match_remnants
 from signmine.pipeline.migration import known_content
 from signmine.pipeline.recipes import Recipe, find_folder, make_recipe
 from signmine.pipeline.steps import code_of
 from signmine.storing import digest
 from signmine.vision.measuring import measure
 from signmine.vision.pieces import Extent
+lazy from signmine.tables import read_notes
 
 READERS = 4  # threads; reading files is mostly waiting
 
@@ -29,98 +31,129 @@ class Intake:
         self._config, self._inventory, self._previous = config, inventory, previous
         self._others, self._retrack = others, retrack
         self._results, self._home = Results(config["out"]), folder_of(Path(config["broadcasts"]))
-        known = [*previous.former.values(), *previous.entries.values()]
-        self._by_name = {entry.name: entry for entry in known}
-        self._by_content = {content: entry for entry in known for content in entry.contents.values()}
-        self._by_recipe = {digest(entry.recipe): entry for entry in known}
+        self._known = [*previous.entries.values(), *reversed(previous.former.values())]  # the latest first
 
     def take(self, found: Survey, same_source: bool) -> Manifest:
         """`same_source` says whether the last run was given this folder too."""
-        faults = dict(found.faults)
         with ThreadPoolExecutor(READERS) as pool:
-            entered = list(pool.map(self._enter, found.broadcasts, found.broadcasts.values()))
-        entries = [entry for entry in entered if isinstance(entry, Entry)]
-        faults |= {
-            name: one for name, one in zip(found.broadcasts, entered, strict=True) if isinstance(one, InputError)
-        }
-        present = {content for entry in entries for content in entry.recordings()}
-        taken = {entry.name for entry in entries}
-        for name, (known, broadcast) in self._without_recording(found, same_source).items():
-            is_elsewhere = present & set(known.recordings())
-            if name not in taken and not is_elsewhere and (entry := self._keep(name, known, broadcast)):
-                entries.append(entry)
+            entered = dict(zip(found.broadcasts, pool.map(self._enter, found.broadcasts.items()), strict=True))
+        faults = found.faults | {name: one for name, one in entered.items() if isinstance(one, InputError)}
+        entries = {name: one for name, one in entered.items() if isinstance(one, Entry)}
+        for name, known in match_entries(entries, self._known).items():
+            entries[name] = self._with_history(entries[name], known, found.broadcasts[name])
+        for name, (known, broadcast) in self._without_recording(found, entries, same_source).items():
+            if entry := self._keep(name, known, broadcast):
+                entries[name] = entry
                 faults.pop(name, None)
         if not entries:
             raise replace(found, faults=faults).why_empty()
+
         manifest = Manifest(others=self._others, aliases=self._previous.aliases)
-        for entry in sorted(entries, key=lambda entry: entry.name):
-            manifest.entries[free_key(entry.contents, manifest.entries)] = entry
+        for name in sorted(entries):
+            manifest.entries[free_key(entries[name].contents, manifest.entries)] = entries[name]
         manifest.unreadable = {name: faults[name].brief for name in sorted(faults)}
         for key, entry in (self._previous.former | self._previous.entries).items():
-            if key not in manifest.entries and Path(self._results.below(entry.tracking)).exists():
+            if key not in manifest.entries and self._store(entry).exists():
                 manifest.former[key] = entry
         return manifest
 
-    def _enter(self, name: str, broadcast: Broadcast) -> Entry | InputError:
+    def _enter(self, named: tuple[str, Broadcast]) -> Entry | InputError:
+        """As if it were new."""
+        name, broadcast = named
         try:
             contents = {kind: self._content(path) for kind, path in broadcast.files().items()}
-            if not broadcast.video and not self._retrack:  # its poses may have had a video, for the mouth and clips
-                known = self._moved(contents["pose"], "pose") or self._by_name.get(name)
-                if known and "video" in known.contents and (entry := self._keep(name, known, broadcast)):
-                    return entry
             key = digest([code_digest(measure.__module__), *map(contents.get, RECORDINGS)])
             extent = Extent(**self._inventory.recall(key, lambda: asdict(measure(broadcast.video, broadcast.pose))))
         except InputError as error:
             return error
         recipe = self._recipe(contents, broadcast)
-        entry = Entry(name, self._files(broadcast), contents, extent, recipe, self._folder(recipe, self._retrack), "")
+        tracking = find_folder(self._results, recipe, self._retrack)
+        entry = Entry(name, self._files(broadcast), contents, extent, recipe, tracking, "")
         return replace(entry, cues=self._cues(entry))
 
-    def _keep(self, name: str, known: Entry, broadcast: Broadcast) -> Entry | None:
-        """With the tracking that it has, as there can be no other. `broadcast` has what is left of its files."""
-        files = {kind: path for kind, path in broadcast.files().items() if path.exists()}
-        try:
-            contents = known.contents | {kind: self._content(path) for kind, path in files.items()}
-        except InputError:
-            return None
-        if any(contents.get(kind) != known.contents.get(kind) for kind in RECORDINGS):
-            return None
-        gone = [kind for kind in contents if kind not in files]
-        entry = replace(known, name=name, files=known.files | self._files(broadcast), contents=contents, gone=gone)
-        recipe = self._recipe(known.contents, broadcast)
-        if self._is_finished(folder := self._folder(recipe, retrack=False)):
-            entry = replace(entry, recipe=recipe, tracking=folder)
-        if not self._is_finished(entry.tracking):
-            return None
-        if not known.gone and Extraction.read(entry.folder(self._results)).why_unusable():
-            return None
-        if entry.has("subtitles"):
-            return replace(entry, cues=self._cues(entry))
-        return entry if Path(self._results.below(entry.cues)).exists() else None
+    def _with_history(self, entry: Entry, known: Entry, broadcast: Broadcast) -> Entry:
+        """Deleting the video beside a pose file, or a clean copy, undoes nothing that was tracked with its help."""
+        if "video" in known.contents and not broadcast.video:
+            return self._keep(entry.name, known, broadcast) or entry
+        if self._retrack:
+            return entry
+        if "clean" in known.contents and not broadcast.clean and known.recordings() == entry.recordings():
+            kept = self._keep(entry.name, known, broadcast)
+            if kept and kept.recipe == self._recipe(kept.contents, broadcast):
+                return kept
+        if known.recipe == entry.recipe and known.tracking.startswith("broadcasts/"):
+            return replace(entry, tracking=known.tracking)  # a first release's tables, which no run has taken in yet
+        return entry
 
-    def _without_recording(self, found: Survey, same_source: bool) -> dict[str, tuple[Entry, Broadcast]]:
-        """The known broadcasts of which the subtitles or a row of the sample sheet are left, by their present names."""
-        known = dict(self._by_name)
-        for path in found.strays:
-            if path.exists() and (entry := self._moved(self._content(path), "subtitles")):
-                known[name_for(path, self._home, entry.name, entry.files["subtitles"])] = entry
-        left = pair_strays(found.strays, self._home, known.keys(), self._config["language"])
+    def _without_recording(
+        self, found: Survey, entries: dict[str, Entry], same_source: bool
+    ) -> dict[str, tuple[Entry, Broadcast]]:
+        """The known broadcasts of which subtitles or a row of the sample sheet are left, by their present names."""
+        present = {content for entry in entries.values() for content in entry.recordings()}
+        lost = [entry for entry in self._known if not present & set(entry.recordings())]
+        remnants = [self._remnant(None, Broadcast(path, None, None)) for path in found.strays]
         for name, broadcast in (found.broadcasts | found.incomplete).items():
             recording = broadcast.video or broadcast.pose
-            if name in known and recording and not recording.exists():  # such as a link to a disk that is away
-                left[name] = broadcast
-        if same_source and found.source.is_dir():
-            # Subtitles that are a track of the video can't be left behind to say that the broadcast is still wanted.
-            for entry in self._previous.entries.values():
-                video = self._home / entry.files.get("video", "")
-                if entry.files.get("subtitles", "") == entry.files.get("video") and not video.exists():
-                    left.setdefault(entry.name, Broadcast(video, video, None))
-        return {name: (known[name], broadcast) for name, broadcast in left.items()}
+            if name not in entries and recording and not recording.exists():  # such as a link to a disk that is away
+                remnants.append(self._remnant(name, broadcast))
+        left, by_name = {}, {}
+        for remnant, entry in (matched := match_remnants(remnants, lost)).items():
+            if remnant.name:
+                left[remnant.name] = entry, remnant.broadcast
+            else:
+                by_name[name_for(remnant.broadcast.subtitles, self._home, entry.name, entry.files["subtitles"])] = entry
+        # Subtitles that were edited are known only by their name, which counts unless its broadcast had left.
+        unmatched = set(map(id, lost)) - set(map(id, matched.values()))
+        for entry in (entry for entry in self._previous.entries.values() if id(entry) in unmatched):
+            by_name.setdefault(entry.name, entry)
+            has_track = "video" in entry.files and entry.files["video"] == entry.files.get("subtitles")
+            # Such subtitles can't be left behind to say that the broadcast is still wanted.
+            if has_track and same_source and found.source.is_dir() and entry.name not in found.broadcasts:
+                video = self._home / entry.files["video"]
+                left[entry.name] = entry, Broadcast(video, video, None)
+        for name, broadcast in pair_strays(found.strays, self._home, by_name, self._config["language"]).items():
+            left[name] = by_name[name], broadcast
+        return {name: pair for name, pair in left.items() if name not in entries}
 
-    def _moved(self, content: str, kind: str) -> Entry | None:
-        """The known broadcast whose file this is, if that is no longer where it was."""
-        known = self._by_content.get(content)
-        return known if known and kind in known.files and not (self._home / known.files[kind]).exists() else None
+    def _remnant(self, name: str | None, broadcast: Broadcast) -> Remnant:
+        content = self._content(broadcast.subtitles) if broadcast.subtitles.is_file() else None
+        return Remnant(name, broadcast, self._files(broadcast), content)
+
+    def _keep(self, name: str, known: Entry, broadcast: Broadcast) -> Entry | None:
+        """With tables that it has, as there can be no others. `broadcast` has what is left of its files."""
+        there = {kind: path for kind, path in broadcast.files().items() if path.is_file()}
+        contents = known.contents | {kind: self._content(path) for kind, path in there.items()}
+        gone = [kind for kind in contents if kind not in there]
+        entry = replace(known, name=name, files=known.files | self._files(broadcast), contents=contents, gone=gone)
+        if entry.recordings() != known.recordings() or not (tracked := self._stored_tracking(entry, broadcast, known)):
+            return None
+        entry.recipe, entry.tracking = tracked
+        cues = self._cues(entry) if entry.has("subtitles") else self._stored_cues(entry)
+        return replace(entry, cues=cues) if cues else None
+
+    def _stored_tracking(self, entry: Entry, broadcast: Broadcast, known: Entry) -> tuple[Recipe, str] | None:
+        """That of the present settings, else the last in use, else the latest. It must have found a signer."""
+        wanted = find_folder(self._results, self._recipe(entry.contents, broadcast), retrack=False)
+        if known.gone and wanted == known.tracking and self._is_finished(wanted):  # which spares reading its notes
+            return known.recipe, wanted
+        for folder in filter(self._is_finished, [wanted, known.tracking, *self._stored(entry, "*/")]):
+            extraction = Extraction.read(TrackingFolder(self._results.below(folder)))
+            if not extraction.why_unusable():
+                return known.recipe if folder == known.tracking else make_recipe(extraction.settings), folder
+        return None
+
+    def _stored_cues(self, entry: Entry) -> str | None:
+        paths = (self._results.below(cues) for cues in [entry.cues, *self._stored(entry, "**/cues.*.parquet")])
+        usable = (path for path in paths if Path(path).exists() and not read_notes(path)["fault"])
+        return next((path.removeprefix(self._results.below("")) for path in usable), None)
+
+    def _stored(self, entry: Entry, pattern: str) -> list[str]:
+        """What its recording has in `tracking/`, the latest first."""
+        paths = sorted(self._store(entry).glob(pattern), key=lambda path: -path.stat().st_mtime)
+        return [path.relative_to(self._results.root).as_posix() for path in paths]
+
+    def _store(self, entry: Entry) -> Path:
+        return Path(self._results.tracking, main_content(entry.contents))
 
     def _recipe(self, contents: dict[str, str], broadcast: Broadcast) -> Recipe:
         config = self._config
@@ -128,13 +161,6 @@ class Intake:
         chosen["clean"] = contents.get("clean") if config["cosegment"] else None
         settings = {key: config[key] for key in ("signer", "tracker", "bf16")}
         return make_recipe(settings | contents | self._others | chosen)
-
-    def _folder(self, recipe: Recipe, retrack: bool) -> str:
-        folder = find_folder(self._results, recipe, retrack)
-        last = self._by_recipe.get(digest(recipe))  # in a folder of an earlier release, it may lie elsewhere
-        if not retrack and not self._is_finished(folder) and last and self._is_finished(last.tracking):
-            return last.tracking
-        return folder
 
     def _is_finished(self, folder: str) -> bool:
         return TrackingFolder(self._results.below(folder)).is_finished()
@@ -144,7 +170,7 @@ class Intake:
         extent, suffix = entry.extent, Path(entry.files["subtitles"]).suffix.lower()
         made_from = [code_of("cues"), self._config["language"], entry.contents["subtitles"], suffix]
         made_from += [extent.seconds, extent.origin, extent.timecode]
-        return f"tracking/{free_key(entry.contents, {})}/cues.{digest(made_from)}.parquet"
+        return f"tracking/{main_content(entry.contents)}/cues.{digest(made_from)}.parquet"
 
     def _content(self, path: Path) -> str:
         return known_content(path, self._inventory, self._previous.aliases)

@@ -84,9 +84,14 @@ def folder_of(broadcasts: Path) -> Path:
     return broadcasts.parent if broadcasts.is_file() else broadcasts
 
 
+def main_content(contents: dict[str, str]) -> str:
+    """That of the file which the joints come from."""
+    return contents.get("pose") or contents["video"]
+
+
 def free_key(contents: dict[str, str], taken: Container[str]) -> str:
-    """That of the file which is tracked. Further copies of it get a number."""
-    key = content = contents.get("pose") or contents["video"]
+    """Its main content. Further copies of it get a number."""
+    key = content = main_content(contents)
     number = 1
     while key in taken:
         number += 1

@@ -59,7 +59,7 @@ def known_content(path: Path, inventory: Inventory, aliases: Aliases) -> str:
 def read_manifest(results: Results, as_mined: bool = False) -> Manifest:
     """That of the last run that began, or else of the last that made a lexicon. It is empty before the first."""
     stored = Manifest.load(results.mined_manifest) if as_mined else None
-    stored = stored or Manifest.load(results.manifest)
+    stored = stored or Manifest.load(results.manifest) or Manifest.load(results.mined_manifest)
     if not stored and as_mined and not _is_mined_as_tracked(results):
         raise InputError(results.root, "has taken in changes since it was mined. Run it to its end again.")
     return stored or read_tables(results, [], Inventory(results))

@@ -31,7 +31,9 @@ class Opening:
 
 def open_results(results: Results, defaults: Config, given: Config, retrack: bool, saving: bool) -> Opening:
     """Nothing is saved until all has been checked, and without `saving`, nothing but a cache."""
-    stored, saved = Manifest.load(results.manifest), saved_settings(results)
+    saved, stored = saved_settings(results), Manifest.load(results.manifest)
+    if not stored and Path(results.tracking).exists():
+        stored = Manifest.load(results.mined_manifest)
     config = resolve_settings(defaults, stored.defaults if stored else {}, saved, given)
     config["language"] = language_code(config["language"])
     check_results_folder(config)
@@ -58,7 +60,7 @@ def open_results(results: Results, defaults: Config, given: Config, retrack: boo
         if not Path(results.marker).exists():
             Path(results.marker).touch()
         save_settings(config)
-        if manifest != stored:
+        if manifest != stored or not Path(results.manifest).exists():
             manifest.save(results.manifest)
     return Opening(config, changes(saved, config), manifest, decisions)
 

@@ -24,6 +24,7 @@ lazy from signmine.pipeline.opening import open_results
 
 TRUTHS = {"true": True, "false": False}  # Snakemake's --config knows only True and False
 PYTHON = "SIGNMINE_PYTHON"  # in the environment of jobs: their Python, or under conda their PYTHONPATH
+_THIS_RUN = time.strftime("%y%m%d-%H%M%S-") + secrets.token_hex(2)  # one for all modules of a workflow
 DRAFTS = ["gather", "pages"]  # the steps whose last receipt is kept; see `Run.last_draft`
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Run:
         self._given, self._defaults = chosen_config(None, given, "the configuration"), read_config(defaults)
         self.results = Results((self._defaults | self._given)["out"])
         if is_main:
-            os.environ[processes.RUN] = time.strftime("%y%m%d-%H%M%S-") + secrets.token_hex(2)
+            os.environ[processes.RUN] = _THIS_RUN
         self.folder = RunFolder(self.results, os.environ.get(processes.RUN, ""))
         self.job = cache(lambda step, number: Job.load(self.folder, step, number))
         self.goals: set[str] = set()  # that have been asked for

@@ -28,6 +28,7 @@ type Row = dict[str, Any]
 class Lookout:
     """What a broadcast's page shows, beside its row of `tables.BROADCASTS`."""
 
+    recording: str  # a digest, which a decision that is made on the page is tied to
     clips: ClipFolder
     filmed: bool
     size: list[int]
@@ -62,7 +63,8 @@ class Pages:
         """Returns the index's entries."""
         cards, mentions = defaultdict(list), defaultdict(list)
         for row in shown.to_dict("records"):
-            cards[row["word"]].append(row | {"clip": self._clip(row)})
+            recording = self._broadcasts[row["broadcast"]].recording
+            cards[row["word"]].append(row | {"clip": self._clip(row), "recording": recording})
         for timeline in timelines:
             mentions[timeline.word].append(timeline)
         kept = instances[instances["review"] != REJECTED]

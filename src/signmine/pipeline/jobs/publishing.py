@@ -52,9 +52,9 @@ def report(workspace: Workspace, path: str, draft: str) -> None:
     _replace(
         workspace, path, "pages", {f"{Results(draft).report}/{part}": f"{results.report}/{part}" for part in parts}
     )
-    used, entries = set(read_json(workspace.run.clips_used)), workspace.manifest.entries.values()
-    lost = {entry.tracking for entry in entries if "video" in entry.gone}
-    for tracking in {entry.tracking for entry in entries} - lost:
+    used, entries = set(read_json(workspace.run.clips_used)), workspace.manifest.entries
+    lost = {entry.tracking for key, entry in entries.items() if workspace.lacks_video(key)}
+    for tracking in {entry.tracking for entry in entries.values()} - lost:
         for clip in list(Path(results.below(tracking)).glob("clips-*/*")):
             if str(clip) not in used:
                 clip.unlink()

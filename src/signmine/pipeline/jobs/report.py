@@ -79,7 +79,8 @@ def pages(
         lag = Windows.open(windows[key]).lag if key in windows else np.zeros(0)
         curve = np.column_stack([said["start"].to_numpy()[: len(lag)], lag])[spread(len(lag), LAG_POINTS)]
         extraction, folder = Extraction.read(tracked), _clip_folder(workspace, key, code)
-        lookouts[entry.name] = Lookout(folder, bool(entry.recipe["video"]), extraction.size, extraction.quality, curve)
+        seen = bool(entry.recipe["video"]), extraction.size, extraction.quality
+        lookouts[entry.name] = Lookout(entry.recordings()[0], folder, *seen, curve)
     report = Pages(Layout(Path(Results(path).report)), lookouts)
     broadcasts = tables.read_frame(results.broadcasts, tables.BROADCASTS)
     listed = report.write_words(words, instances, shown, timelines)

@@ -83,6 +83,11 @@ class Workspace:
         path = self.files(key).get("video")
         return path and self._unchanged(path, self.manifest.entries[key].contents["video"])
 
+    def lacks_video(self, key: str) -> bool:
+        """Whether it had one, which is no longer there."""
+        content, path = self.manifest.entries[key].contents.get("video"), self.files(key).get("video")
+        return content is not None and not (path and self._is(path, content))
+
     def _unchanged(self, path: Path, content: str) -> Path:
         if not self._is(path, content):
             raise InputError(path, "changed or went during the run. Run the same command again.")

@@ -13,13 +13,21 @@ const placeOf = (card, { start, end } = card.querySelector("sign-clip").dataset)
 const sectionOf = (number) => variants.querySelector(`[data-variant="${number}"]`);
 const numbers = () => [...variants.children].filter((section) => !section.hidden).map((section) => +section.dataset.variant);
 
+/** With the recordings that this page shows, as a later run may have given their names to others. */
+function tied(decision) {
+  if (!decision) return decision;
+  const names = new Set([decision.at, ...(decision.like ?? [])].map((place) => place?.[0]));
+  const named = cards.filter((card) => names.has(card.dataset.broadcast));
+  return { ...decision, recordings: Object.fromEntries(named.map(({ dataset }) => [dataset.broadcast, dataset.recording])) };
+}
+
 /** Without `describe`, asks for the word's state. Requests take turns, and each is described when its turn comes. */
 function send(describe) {
   waiting += Boolean(describe);
   if (describe) tell("Saving…", false);
   queue = queue.then(async () => {
     try {
-      const decision = describe?.();
+      const decision = tied(describe?.());
       const post = decision && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(decision) };
       const answer = await fetch(address, post).catch(() => Promise.reject(Error("`signmine review` is not running.")));
       if (answer.status === 404 && !describe) return; // some other server holds a copy of the report
