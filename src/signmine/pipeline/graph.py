@@ -18,7 +18,8 @@ lazy from signmine.lexicon.decisions import Decision
 MOST_LEARNT = 100  # hours, after which `learn` stops
 MENTIONS_A_WORD = 500  # that cost as much as a rare word does
 PAPER_SLOWNESS = 20  # its search compares every window with every other
-CLIP_SHARES, MOST_CLIPPED = 8, 3  # tasks, and hours of video; a report's clips are bounded however large the corpus is
+MOST_CLIPPED = 3  # hours of video; a report's clips are bounded however large the corpus is
+SKELETON_SPEED = 20  # times as fast as cutting clips from a video
 
 
 class Graph:
@@ -128,9 +129,12 @@ class Graph:
         return {name: Listing(tasks) for name, tasks in made.items()}
 
     @cached_property
+    def _settled(self) -> list[str]:
+        return [key for key in self._manifest.entries if key not in self._basis.unsettled]
+
+    @cached_property
     def _broadcasts(self) -> dict[str, Task | Listing]:
-        settled = [key for key in self._manifest.entries if key not in self._basis.unsettled]
-        return self._tables(settled) | {"windows": Listing(self._windows), "spotted": self._mining["spot"]}
+        return self._tables(self._settled) | {"windows": Listing(self._windows), "spotted": self._mining["spot"]}
 
     @cached_property
     def instances(self) -> Task:
@@ -141,7 +145,7 @@ class Graph:
         arguments = {"basis": vars(self._basis), "decisions": self._lines}
         arguments["labels"] = digest([labels, self._manifest.unreadable])
         arguments["settings"] = self._settings("language", "preset", "signer", "vocabulary_size", "min_mentions")
-        gather = self._draft("gather", reads, arguments)
+        gather = self._draft("gather", reads, arguments, self._settled)
         gather.after = {"tables": [self.extract]}
         task = self._task("instances", {"draft": gather}, {})
         task.files += self._results.lexicon_files()
@@ -151,19 +155,15 @@ class Graph:
     @cached_property
     def report(self) -> Task:
         shown = self._settings("clips_per_word") | {"code": code_of("clips")}
-        keys = [key for key in self._manifest.entries if key not in self._basis.unsettled]
-        clips, shares = {}, min(len(keys), CLIP_SHARES)
-        for share in range(shares):
-            some = keys[share::shares]
-            reads = {"lexicon": self.instances, "tracking": _listing(self._tracking, some)}
-            task = self._draft("clips", reads, shown | {"share": share})
-            task.files = [f"{task.path}/clips-{share}"]
-            filmed = self._hours(key for key in some if self._manifest.entries[key].has("video"))
-            task.slowness = min(max(filmed, self._hours(some) / 20), MOST_CLIPPED / shares) / task.size
-            clips[str(share)] = task
+        clips, hours = {}, self._hours(self._settled)
+        for key in self._settled:
+            sources = {"lexicon": self.instances, "tracking": self._tracking[key]}
+            clips[key] = self._draft("clips", sources, shown | {"key": key}, [key])
+            speed = 1 if self._manifest.entries[key].has("video") else SKELETON_SPEED
+            clips[key].slowness = MOST_CLIPPED / max(hours, MOST_CLIPPED) / speed
         reads = self._broadcasts | {"lexicon": self.instances, "clips": Listing(clips)}
         reads |= {"bags": self._mining["bags"], "candidates": self._mining["search"]}
-        task = self._task("report", {"draft": self._draft("pages", reads, shown)}, {})
+        task = self._task("report", {"draft": self._draft("pages", reads, shown, self._settled)}, {})
         task.files += [self._results.index]
         return task
 
@@ -176,12 +176,11 @@ class Graph:
         self._made.append(task)
         return task
 
-    def _draft(self, step: str, reads: dict[str, Any], arguments: dict[str, Any]) -> Task:
-        """It writes in the run's own folder. What it writes is put in place by a job that can't outlive the run."""
-        task = self._task(step, reads, arguments, self._manifest.entries)
+    def _draft(self, step: str, reads: dict[str, Any], arguments: dict[str, Any], keys: Iterable[str]) -> Task:
+        """It writes in the run's own folder, and so is never found done. A local job puts the draft in place."""
+        task = self._task(step, reads, arguments, keys)
         task.path = self._folder.draft
-        task.files = [self._folder.draft + ("/report" if step == "pages" else "/instances.parquet")]
-        task.size = max(task.size, 1e-6)
+        task.files = [f"{task.path}/{task.digest}"]
         return task
 
     def _tables(self, keys: Collection[str]) -> dict[str, Any]:

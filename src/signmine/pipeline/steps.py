@@ -37,7 +37,7 @@ STEPS = {
     "spot": Step(MINING, "mining", (0.1, 4), (800, 200)),
     "gather": Step(MINING, "lexicon", (1, 0.1), (800, 4)),
     "instances": Step(MINING, "publishing", (0.1, 0), (400, 0)),
-    "clips": Step(REPORTING, "report", (0.2, 300), (1000, 2)),
+    "clips": Step(REPORTING, "report", (0.01, 300), (1000, 2)),
     "pages": Step(REPORTING, "report", (10, 0.2), (1000, 3)),
     "report": Step(REPORTING, "publishing", (0.1, 0), (400, 0)),
 }

@@ -30,7 +30,9 @@ class Task:
     files: list[str]
     arguments: dict[str, Any] = field(default_factory=dict)
     reads: dict[str, Task | Listing] = field(default_factory=dict)  # which its function is given by these names
-    after: dict[str, list[Task]] = field(default_factory=dict)  # which its function finds by itself
+    after: dict[str, list[Task]] = field(
+        default_factory=dict
+    )  # which its function finds by itself, and can't do without
     size: float = 0  # in the unit of its step's costs
     slowness: float = 1  # by which it takes longer than is usual for its size
     forced: bool = False
@@ -130,7 +132,6 @@ class Schedule:
                 else:
                     reads[name] = source.path
                     inputs[name] += self._inputs(source)
-                    needs += source.files
             for name, sources in task.after.items():
                 inputs[name] += [file for source in sources for file in self._inputs(source)]
                 needs += [source.files[0] for source in sources]

@@ -19,7 +19,7 @@ from signmine.report.selection import choose_shown
 from signmine.report.timelines import Timeline, fill_in, outline
 from signmine.series import spread
 from signmine.signals import FPS
-from signmine.storing import read_json, write_json, write_text
+from signmine.storing import read_json, write_json
 from signmine.wording import MISMATCH
 lazy from signmine.report.clips import cut_clips, cut_still
 lazy from signmine.report.pages import Lookout, Pages
@@ -29,24 +29,14 @@ LAG_POINTS = 300
 type Paths = dict[str, str]  # by a broadcast's key, or by batch
 
 
-def clips(
-    workspace: Workspace, path: str, lexicon: str, tracking: Paths, share: int, clips_per_word: int, code: str
-) -> None:
+def clips(workspace: Workspace, _: str, lexicon: str, tracking: str, key: str, clips_per_word: int, code: str) -> None:
     """`lexicon` stands for the tables that are in place, and `code` is a digest of this step's."""
-    shown = _shown(workspace, clips_per_word, code)[2]
-    rows_of, spans = shown.groupby("broadcast").indices, shown[["first", "stop"]].to_numpy()
-
-    def tell(finished: int, part: float) -> None:
-        progress.tell(finished + part, len(tracking))
-
-    for number, key in enumerate(tracking):
-        tracked, folder = TrackingFolder(tracking[key]), _clip_folder(workspace, key, code)
-        rows, video = rows_of.get(workspace.manifest.entries[key].name, []), workspace.video(key)
-        wanted = {folder.stem(first, stop): (first, stop) for first, stop in spans[rows].tolist()}
-        cut_clips(wanted, partial(tables.read_joints, tracked.joints), video, partial(tell, number))
-        if video and not folder.still.exists() and not (extraction := Extraction.read(tracked)).fault:
-            cut_still(folder.still, video, next((place["frame"] for place in extraction.quality["places"]), 0))
-    write_text(f"{path}/clips-{share}", "")
+    tracked, folder, video = TrackingFolder(tracking), _clip_folder(workspace, key, code), workspace.video(key)
+    spans = _spans(workspace, clips_per_word, code)[workspace.manifest.entries[key].name]
+    wanted = {folder.stem(*span): span for span in spans}
+    cut_clips(wanted, partial(tables.read_joints, tracked.joints), video, partial(progress.tell, total=1))
+    if video and not folder.still.exists() and not (extraction := Extraction.read(tracked)).fault:
+        cut_still(folder.still, video, next((place["frame"] for place in extraction.quality["places"]), 0))
 
 
 def pages(
@@ -105,6 +95,15 @@ def _shown(workspace: Workspace, clips_per_word: int, code: str) -> tuple[pd.Dat
                 holding = [span for span in filmed if span[0] <= times[row, 0] and times[row, 1] <= span[1]]
                 spans[row] = min(holding, key=lambda span: np.abs(span - spans[row]).sum(), default=spans[row])
     return instances, words, shown.assign(first=spans[:, 0], stop=spans[:, 1])
+
+
+@cache
+def _spans(workspace: Workspace, clips_per_word: int, code: str) -> dict[str, list[tuple[int, int]]]:
+    """The first frame and the stop of each clip, by the name of its broadcast."""
+    spans, shown = defaultdict(list), _shown(workspace, clips_per_word, code)[2]
+    for name, first, stop in shown[["broadcast", "first", "stop"]].itertuples(index=False):
+        spans[name].append((first, stop))
+    return spans
 
 
 def _clip_folder(workspace: Workspace, key: str, code: str) -> ClipFolder:
