@@ -12,6 +12,10 @@ out: results
 # The subtitles' language, as a code such as en or de. It decides which forms are one word.
 language: en
 
+# The encoding of those subtitle files that are not sound Unicode, such as cp1250, iso8859-2 or utf-8.
+# With null, it is told from each file and the language, and a file that leaves doubt is set aside.
+encoding: null
+
 # A text file with one word, phrase or group (buy: purchase, shop) on each line.
 # All of them are mined, function words too.
 # With null, the most frequent content words are mined.

@@ -8,7 +8,7 @@ dependencies:
   - pip
   - pip:
       - av>=19.2.0
-      - charset-normalizer>=3.5.3
+      - chardet>=7.9.0
       - defusedxml>=0.7.1
       - filelock>=4.7.0
       - jinja2>=3.1.6

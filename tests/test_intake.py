@@ -13,6 +13,7 @@ from signmine.commands.export import export
 from signmine.lexicon.decisions import Decision, add_decisions
 from signmine.paths import Results
 from signmine.pipeline.manifest import Manifest
+from signmine.vision.posefile import PoseFile
 
 
 @pytest.fixture
@@ -29,6 +30,10 @@ def take(tv, **settings):
     """Each broadcast's folder of tracking by its name, and how many pieces had to be tracked."""
     tracked = drive(tv.parent, "extract", **settings)["track"]
     return {entry.name: entry.tracking for entry in manifest(tv).entries.values()}, tracked
+
+
+def film(pose, video):
+    write_counter_video(video, len(PoseFile(pose).joints()))
 
 
 def delete(tv, *files):
@@ -83,7 +88,7 @@ def test_other_subtitles_do_not_bring_back_a_broadcast_that_has_left(tv):
 
 
 def test_poses_keep_the_tracking_and_the_reviews_of_their_deleted_video(tv):
-    write_counter_video(tv / "a.mp4", 50)
+    film(tv / "a.pose", tv / "a.mp4")
     before, _ = take(tv)
     add_decisions(tv.parent / "results/reviews.jsonl", [Decision("1", "rain", "accept", at=("a", 1.0, 2.0))])
     delete(tv, "a.mp4")
@@ -116,7 +121,7 @@ def test_a_row_of_a_sample_sheet_is_known_by_its_files_and_not_its_name(tv):
 
 @pytest.mark.parametrize("has_track", [True, False])
 def test_a_deleted_video_stays_if_it_held_its_subtitles(tv, has_track):
-    write_counter_video(video := tv.parent / "plain.mkv", 50)
+    film(tv / "a.pose", video := tv.parent / "plain.mkv")
     if has_track:
         (srt := tv.parent / "a.srt").write_text("1\n00:00:00,500 --> 00:00:01,500\nRain\n")
         video = add_tracks(video, tv.parent / "subtitled.mkv", [(srt, "eng")])

@@ -70,6 +70,7 @@ class Corpus:
         usable = {key: entry for key, entry in manifest.entries.items() if entry.name not in self.set_aside}
         self.broadcasts = [entry.name for entry in usable.values()]
         self.seconds = {entry.name: entry.extent.seconds for entry in usable.values()}
+        self.leads = {entry.name: entry.extent.lead for entry in usable.values()}
         self.tables = {entry.name: entry.tables(self.results) for entry in usable.values()}
         self.keys = {entry.name: key for key, entry in usable.items()}  # by which mining knows them
 
@@ -181,7 +182,9 @@ def evaluate(
     """As `signmine evaluate`, of this lexicon or else the last run's."""
     lexicon, tiers = lexicon or corpus.lexicon(), [tiers] if isinstance(tiers, str) else tiers
     mined = lexicon.words[lexicon.words["status"] != TOO_FEW]
-    signs = read_truth(Path(truth), mined["word"].tolist(), corpus.seconds, tiers, corpus.settings["language"])
+    signs = read_truth(
+        Path(truth), mined["word"].tolist(), corpus.seconds, tiers, corpus.settings["language"], corpus.leads
+    )
     vocabulary, mentions = dict(zip(mined["word"], mined["forms"].str.split(", "), strict=True)), []
     for name in signs["broadcast"].unique():
         cues = tables.read_frame(corpus.tables[name].cues, tables.CUES)

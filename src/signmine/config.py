@@ -72,6 +72,10 @@ def _lower_case(value: Any) -> Any:
 def check_config(config: Config, source: Path | str) -> None:
     schema = _schema()
     _check_section(config, schema["properties"], source, "")
+    try:
+        b"?".decode(config.get("encoding") or "ascii", "replace")
+    except LookupError as error:
+        raise InputError(source, f"encoding must be one such as cp1250, not {config['encoding']!r}.") from error
     if (region := config.get("region")) and not (region[0] < region[2] and region[1] < region[3]):
         raise InputError(source, f"region must be {schema['properties']['region']['description']}, not {region!r}.")
 

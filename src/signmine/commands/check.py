@@ -30,7 +30,7 @@ def check(config: Config, language: str) -> int:
     cues, rows, seconds = {}, [], 0.0
     for name, broadcast in tqdm(found.broadcasts.items(), "Reading", disable=None, leave=False):
         try:
-            length, cues[name] = _read(broadcast, language, warnings)
+            length, cues[name] = _read(broadcast, language, config["encoding"], warnings)
         except InputError as error:
             errors.append(str(error))
             continue
@@ -51,12 +51,13 @@ def check(config: Config, language: str) -> int:
     return int(bool(errors))
 
 
-def _read(broadcast: Broadcast, language: str, warnings: list[str]) -> tuple[float, pd.DataFrame]:
+def _read(broadcast: Broadcast, language: str, encoding: str | None, warnings: list[str]) -> tuple[float, pd.DataFrame]:
     extent, path = measure(broadcast.video, broadcast.pose), broadcast.subtitles
     measure(broadcast.clean, None)
     warnings += [f"{broadcast.video}: {problem}" for problem in extent.problems]
     video = extent.seconds, extent.origin, extent.timecode
-    return extent.seconds, read_cues(path, language, *video, lambda text: warnings.append(f"{path}: {text}"))
+    cues = read_cues(path, language, *video, lambda text: warnings.append(f"{path}: {text}"), extent.lead, encoding)
+    return extent.seconds, cues
 
 
 def _print_words(config: Config, language: str, cues: dict[str, pd.DataFrame]) -> list[str]:

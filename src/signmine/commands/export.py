@@ -88,4 +88,4 @@ def _sources(
         masks = recordings.masks(entry) if recordings and plain and video else None
         (width, height), paths = entry.extent.size, entry.tables(results)
         rows = instances.iloc[rows_of.get(name, [])]
-        yield Source(name, rows, video, pose, (width, height), paths.cues, paths.joints, masks)
+        yield Source(name, rows, video, pose, (width, height), paths.cues, paths.joints, masks, entry.extent.lead)

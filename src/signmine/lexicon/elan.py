@@ -29,9 +29,9 @@ def read_elan(path: Path) -> Document:
         if root.tag != "ANNOTATION_DOCUMENT":
             raise ValueError(f"its root is {root.tag}")
         media = root.iter("MEDIA_DESCRIPTOR")
-        return Document(
-            [(unquote(own.attrib["MEDIA_URL"]), _seconds(own.get("TIME_ORIGIN", "0"))) for own in media], _tiers(root)
-        )
+        # ELAN writes an address as it is, and other tools encode it.
+        addresses = [(one.attrib["MEDIA_URL"], _seconds(one.get("TIME_ORIGIN", "0"))) for one in media]
+        return Document([(url, origin) for given, origin in addresses for url in (given, unquote(given))], _tiers(root))
     except (ParseError, ValueError, LookupError, RecursionError) as error:
         raise InputError(path, f"can't be read as an ELAN file ({error})") from error
 

@@ -8,31 +8,36 @@ import pandas as pd
 from signmine.errors import InputError
 from signmine.lexicon.elan import read_elan
 from signmine.mining.default.lag import LEAST, MOST
-from signmine.reading.sheets import parse_time, read_rows
+from signmine.reading.sheets import NUMBER, parse_time, parse_yes_or_no, read_rows
 from signmine.signals import FPS
 from signmine.text.subtitles import SLACK
 from signmine.text.words import split_forms
 from signmine.wording import clock
 
 COLUMNS = ["word", "broadcast", "start", "end"]
-YES_OR_NO = {"": None, "1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
 
 type Sign = tuple[str, str, float, float, bool | None]
 
 
 def read_truth(
-    path: Path, words: Collection[str], broadcasts: Mapping[str, float], tiers: Collection[str], language: str = "en"
+    path: Path,
+    words: Collection[str],
+    broadcasts: Mapping[str, float],
+    tiers: Collection[str],
+    language: str = "en",
+    leads: Mapping[str, float] | None = None,
 ) -> pd.DataFrame:
     """`COLUMNS` and `subtitled`, which may be None. A label that is none of the `words` gives an empty word.
 
     `path` is a CSV file, an .eaf file or a folder of .eaf files, of which the `tiers` are read, or else all.
-    `broadcasts` has the seconds of each.
+    `broadcasts` has the seconds of each, and `leads` the time at which a player shows its first frame.
     """
     if path.is_dir():
         files = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".eaf")
-        signs = [sign for file in files for sign in _elan_signs(file, path, broadcasts, tiers)]
+        signs = [sign for file in files for sign in _elan_signs(file, path, broadcasts, tiers, leads or {})]
     elif path.suffix.lower() == ".eaf":
-        signs = list(_elan_signs(path, path.parent, broadcasts, tiers))
+        signs = list(_elan_signs(path, path.parent, broadcasts, tiers, leads or {}))
     else:
         signs = list(_sheet_signs(path, broadcasts, language))
     if not signs:
@@ -67,12 +72,12 @@ def _sheet_signs(path: Path, broadcasts: Collection[str], language: str) -> Iter
             raise InputError(path, f"line {line}: {row['broadcast']!r} {_unknown(broadcasts)}")
         if end <= start:
             raise InputError(path, f"line {line}: the end must come after the start")
-        if row["subtitled"].lower() not in YES_OR_NO:
-            raise InputError(path, f"line {line}: subtitled must be 1 or 0, not {row['subtitled']!r}")
-        yield row["word"], broadcast, start, end, YES_OR_NO[row["subtitled"].lower()]
+        yield row["word"], broadcast, start, end, parse_yes_or_no(path, line, "subtitled", row["subtitled"])
 
 
-def _elan_signs(path: Path, folder: Path, broadcasts: Collection[str], tiers: Collection[str]) -> Iterator[Sign]:
+def _elan_signs(
+    path: Path, folder: Path, broadcasts: Collection[str], tiers: Collection[str], leads: Mapping[str, float]
+) -> Iterator[Sign]:
     document = read_elan(path)
     annotations = document.tiers
     if unknown := sorted(set(tiers) - set(annotations)):
@@ -82,6 +87,7 @@ def _elan_signs(path: Path, folder: Path, broadcasts: Collection[str], tiers: Co
     if not known:
         raise InputError(path, f"its name, like that of its video, {_unknown(broadcasts)}")
     broadcast, origin = known[0]
+    origin -= leads.get(broadcast, 0) if document.media else 0
     for tier in tiers or annotations:
         for start, end, label in annotations[tier]:
             if end > start:  # and neither is NaN
@@ -92,6 +98,10 @@ def _broadcast(source: str, broadcasts: Collection[str]) -> str | None:
     """The one broadcast that a name or a file's path stands for, if need be without its folders or in another case."""
     if source in broadcasts:
         return source
+    if NUMBER.fullmatch(source):  # spreadsheets and pandas turn a name such as 007 into 7 or 7.0
+        same = [name for name in broadcasts if name.isdecimal() and int(name) == float(source.replace(",", "."))]
+        if len(same) == 1:
+            return same[0]
     path = PurePosixPath("/", source.replace("\\", "/").casefold())
     names = {f"/{name.casefold()}": name for name in broadcasts}
     for text in [str(path), str(path.with_suffix(""))] if path.name else []:

@@ -11,20 +11,16 @@ from pathlib import Path
 
 from signmine.errors import InputError
 from signmine.paths import MARKER
+from signmine.pipeline import sidecars
 from signmine.reading import VIDEOS
 from signmine.text.formats import FORMATS
-from signmine.text.languages import language_code
 lazy from signmine.text.tracks import has_track
 
-KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys(FORMATS, "subtitles")
+KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys([*FORMATS, *sidecars.UNREAD], "subtitles")
 FILES = ["video", "pose", "subtitles", "clean"]  # that a broadcast may have
 CLEAN = ".clean"
-LANGUAGE_TAG = re.compile(r"(?P<stem>.+)\.(?P<language>(?!sdh|cc\b)[a-z]{2,3})([-_]\w+)?", re.IGNORECASE)
-HEARING_TAG = re.compile(r"\.(sdh|cc|hi)$", re.IGNORECASE)  # for the hard of hearing; a lone hi is Hindi
 SYSTEM_FOLDERS = {"lost+found", "System Volume Information", "$RECYCLE.BIN"}  # at the top of a disk, and unreadable
 XML_HEAD = 1 << 16  # bytes in which subtitles name their format
-
-type Offers = list[tuple[str | None, Path]]  # subtitle files, each with the language that it is marked with
 
 
 @dataclass(frozen=True)
@@ -64,12 +60,12 @@ def survey_folder(folder: Path, language: str) -> Survey:
         if (kind := KINDS.get(path.suffix.lower())) and not _is_other_xml(path):
             files[kind][_stem(path, folder)].append(path)
     marked = {stem[: -len(CLEAN)]: stem for stem in files["video"] if stem.lower().endswith(CLEAN)}
-    subtitled = _offer(files["subtitles"], marked)[0]  # whose own video may have been deleted
+    subtitled = sidecars.offer(files["subtitles"], marked)[0]  # whose own video may have been deleted
     copies = [stem for name, stem in marked.items() if name in files["video"] or name in subtitled]
     for stem in copies:
         files["clean"][stem[: -len(CLEAN)]] += files["video"].pop(stem)
     names = {*files["video"], *files["pose"]}
-    offered, strays = _offer(files["subtitles"], names)
+    offered, strays = sidecars.offer(files["subtitles"], names)
     found = Survey(folder, strays=strays)
     for name in sorted(names):
         if (shown := name.encode(errors="replace").decode()) != name:
@@ -90,8 +86,8 @@ def pair_strays(strays: list[Path], folder: Path, names: Collection[str], langua
     by_stem, paired = defaultdict(list), {}
     for path in strays:
         by_stem[_stem(path, folder)].append(path)
-    for name, offered in _offer(by_stem, names)[0].items():
-        if subtitles := _best(offered, language):
+    for name, offered in sidecars.offer(by_stem, names)[0].items():
+        if subtitles := sidecars.best(offered, language):
             paired[name] = Broadcast(subtitles, None, None)
     return paired
 
@@ -137,18 +133,6 @@ def _stem(path: Path, folder: Path) -> str:
     return unicodedata.normalize("NFC", below.removesuffix(path.suffix))  # macOS spells accents another way
 
 
-def _offer(subtitles: dict[str, list[Path]], names: Collection[str]) -> tuple[dict[str, Offers], list[Path]]:
-    """Subtitles by stem → those of each broadcast, and those of none."""
-    offered: dict[str, Offers] = defaultdict(list)
-    strays = []
-    for stem, paths in subtitles.items():
-        if owner := _owner(stem, names) or _owner(HEARING_TAG.sub("", stem), names):
-            offered[owner[0]] += [(owner[1], path) for path in paths]
-        else:
-            strays += paths
-    return offered, strays
-
-
 def _is_other_xml(path: Path) -> bool:
     """Archives keep their metadata in XML files of the video's stem."""
     if path.suffix.lower() != ".xml":
@@ -156,14 +140,6 @@ def _is_other_xml(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         return not re.search(b"ttml|ttaf1", file.read(XML_HEAD).replace(b"\0", b""))
     return False
-
-
-def _owner(stem: str, names: Collection[str]) -> tuple[str, str | None] | None:
-    """The broadcast that subtitles of this stem belong to, and the language that they are marked with."""
-    if stem in names:
-        return stem, None
-    tag = LANGUAGE_TAG.fullmatch(stem)
-    return (tag["stem"], language_code(tag["language"])) if tag and tag["stem"] in names else None
 
 
 def _has_track(recording: Path, language: str) -> bool:
@@ -176,21 +152,13 @@ def _only(paths: list[Path]) -> Path | None:
     return paths[0] if paths else None
 
 
-def _best(offered: Offers, language: str) -> Path | None:
-    """Those marked with the run's language, else the unmarked ones."""
-    fitting = [path for tag, path in offered if tag == language] or [path for tag, path in offered if not tag]
-    fitting.sort(key=lambda path: (list(FORMATS).index(path.suffix.lower()), len(path.name), path.name))
-    return fitting[0] if fitting else None
-
-
-def _choose_subtitles(recording: Path, offered: Offers, language: str) -> Path:
+def _choose_subtitles(recording: Path, offered: list[sidecars.Offer], language: str) -> Path:
     """A file if one fits, and else the video's own track."""
-    if best := _best(offered, language):
+    if best := sidecars.best(offered, language):
         return best
     stem = recording.stem
     if offered and not _has_track(recording, language):
-        others = ", ".join(path.name for _, path in offered)
-        raise InputError(recording, f"has no subtitles in the language {language}, only {others}. Set --language.")
+        raise InputError(recording, sidecars.why_none_fits(offered, language))
     if recording.suffix.lower() in VIDEOS:
         return recording
     raise InputError(recording, f"has no subtitles. Put {stem}.vtt or {stem}.srt beside it.")

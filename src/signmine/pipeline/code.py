@@ -12,7 +12,7 @@ from signmine.storing import digest
 SOURCE = Path(__file__).resolve().parents[2]  # holds the package
 # The libraries whose releases read text differently, each with the name that it is installed by. Numerical ones only
 # round differently, which is no reason to move what has been found.
-READERS = {name: name for name in ("charset_normalizer", "nltk", "pysubs2", "simplemma", "ttconv")}
+READERS = {name: name for name in ("chardet", "nltk", "pysubs2", "simplemma", "ttconv")}
 READERS["webvtt"] = "webvtt-py"
 
 

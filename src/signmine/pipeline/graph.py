@@ -38,7 +38,9 @@ class Graph:
         self._decisions, self._forced, self._wait = decisions, forced, wait
         self._made: list[Task] = []
         entries, models = manifest.entries.items(), models_task(folder, config["tracker"])
-        self._cues = {key: cues_task(self._results, key, entry, config["language"]) for key, entry in entries}
+        self._cues = {
+            key: cues_task(self._results, key, entry, self._settings("language", "encoding")) for key, entry in entries
+        }
         self._tracking = {key: tracking_task(self._results, key, entry, models) for key, entry in entries}
 
     @cached_property

@@ -169,7 +169,7 @@ class Intake:
         """They lie with the tracking, as subtitles inside a video go with it."""
         extent, suffix = entry.extent, Path(entry.files["subtitles"]).suffix.lower()
         made_from = [code_of("cues"), self._config["language"], entry.contents["subtitles"], suffix]
-        made_from += [extent.seconds, extent.origin, extent.timecode]
+        made_from += [extent.seconds, extent.origin, extent.timecode, extent.lead, self._config["encoding"]]
         return f"tracking/{main_content(entry.contents)}/cues.{digest(made_from)}.parquet"
 
     def _content(self, path: Path) -> str:

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from signmine.errors import InputError
 from signmine.pipeline.broadcasts import FILES, Broadcast, Survey, survey_folder
-from signmine.reading.sheets import read_rows
+from signmine.reading.sheets import NUMBER, read_rows
 
 SHEETS = {".csv", ".tsv", ".txt"}
 
@@ -61,9 +61,10 @@ def _file(folder: Path, text: str) -> Path:
 
 
 def _region(text: str) -> list[float]:
-    edges = re.split(r"[,;]?\s+", text.strip("[]() ")) if " " in text else text.strip("[]()").split(",")
-    if len(edges) == 4 and all(re.fullmatch(r"\d*[.,]?\d+", edge) for edge in edges):
+    inside = text.removeprefix("c").strip("[]() ")  # R writes c(…)
+    edges = re.split(r"[,;]?\s+|;", inside) if re.search(r"[\s;]", inside) else inside.split(",")
+    if len(edges) == 4 and all(map(NUMBER.fullmatch, edges)):
         left, top, right, bottom = region = [float(edge.replace(",", ".")) for edge in edges]
-        if left < right <= 1 and top < bottom <= 1:
+        if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
             return region
     raise ValueError(f"region must be left, top, right and bottom from 0 to 1, such as 0.6 0.4 1 1, not {text!r}")

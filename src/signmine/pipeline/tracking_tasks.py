@@ -1,5 +1,7 @@
 """The tasks that give a broadcast its tables. The manifest says where those lie."""
 
+from typing import Any
+
 from signmine.paths import Results, RunFolder
 from signmine.pipeline.manifest import Entry
 from signmine.pipeline.recipes import Recipe
@@ -15,9 +17,9 @@ def slowness_of(recipe: Recipe) -> float:
     return 1
 
 
-def cues_task(results: Results, key: str, entry: Entry, language: str) -> Task:
+def cues_task(results: Results, key: str, entry: Entry, settings: dict[str, Any]) -> Task:
     path = results.below(entry.cues)
-    return Task("cues", path, entry.cues, [path], {"key": key, "language": language}, size=entry.extent.seconds / 3600)
+    return Task("cues", path, entry.cues, [path], {"key": key} | settings, size=entry.extent.seconds / 3600)
 
 
 def models_task(folder: RunFolder, tracker: str) -> Task:

@@ -34,10 +34,15 @@ def open_media(path: Path, part: tuple[int, int] | None = None) -> Iterator[Inpu
 
 def main_picture(path: Path, container: InputContainer) -> av.VideoStream:
     """The programme, and not a cover image."""
-    streams = [s for s in container.streams.video if s.codec_context and not s.disposition & Disposition.attached_pic]
-    if not streams:
+    if not (streams := pictures_in(container)):
         raise InputError(path, "holds no video")
-    return max(streams, key=lambda stream: (stream.cctx.name not in STILLS, stream.cctx.width * stream.cctx.height))
+    return max(streams, key=lambda stream: stream.cctx.width * stream.cctx.height)
+
+
+def pictures_in(container: InputContainer) -> list[av.VideoStream]:
+    """Stills count only where there is nothing else."""
+    streams = [s for s in container.streams.video if s.codec_context and not s.disposition & Disposition.attached_pic]
+    return [stream for stream in streams if stream.cctx.name not in STILLS] or streams
 
 
 def read_tag(owner: InputContainer | av.stream.Stream, name: str) -> str:

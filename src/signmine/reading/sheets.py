@@ -9,8 +9,11 @@ from signmine.errors import InputError
 from signmine.reading.text import read_text
 from signmine.wording import clock_seconds
 
-TIME = re.compile(r"(\d+:){0,2}\d+([.,]\d+)?")
-NUMBER = re.compile(r"-?\d{1,9}([.,]\d+)?([eE][+-]?0?\d)?")
+TIME = re.compile(r"(\d+:){1,2}\d+([.,]\d+)?")
+NUMBER = re.compile(r"[+-]?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][+-]?0?\d)?")
+NOTHING = {"NA", "nan", "NaN", "<NA>", "#N/A", "None", "NULL"}  # as R, pandas and spreadsheets write an empty cell
+YES = {"true", "t", "yes", "y", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "vero", "verdadeiro", "waar", "sant"}
+NO = {"false", "f", "no", "n", "falsch", "nein", "faux", "non", "falso", "onwaar", "nee", "falskt"}
 
 
 def read_rows(
@@ -30,7 +33,8 @@ def read_rows(
                     if any(cells[len(header) :]):
                         raise InputError(path, f"line {last} has more values than the header")
                     if any(cells):
-                        yield last, blank | dict(zip(header, cells, strict=False))
+                        row = blank | dict(zip(header, cells, strict=False))
+                        yield last, row | {name: "" for name in optional if row[name] in NOTHING}
                 return
     more = f", and optionally {', '.join(optional)}" if optional else ""
     raise InputError(path, f"needs a header with the columns {', '.join(needed)}{more}")
@@ -55,6 +59,16 @@ def parse_number(path: Path, line: int, text: str) -> float:
 
 
 def parse_time(path: Path, line: int, text: str) -> float:
+    if NUMBER.fullmatch(text) and not text.startswith("-"):
+        return parse_number(path, line, text)
     if not TIME.fullmatch(text):
         raise InputError(path, f"line {line}: {text!r} is not a time such as 83.4 or 1:23.4")
     return clock_seconds(text.replace(",", "."))
+
+
+def parse_yes_or_no(path: Path, line: int, column: str, text: str) -> bool | None:
+    """None for an empty cell. Spreadsheets write true and false in their user's language."""
+    number = parse_number(path, line, text) if NUMBER.fullmatch(text) else None
+    if number not in (0, 1) and text and text.lower() not in YES | NO:
+        raise InputError(path, f"line {line}: {column} must be 1 or 0, not {text!r}")
+    return (number == 1 or text.lower() in YES) if text else None

@@ -10,6 +10,10 @@ class Caption:
     text: str  # without markup; lines are kept
     marks: list[tuple[int, float]] = field(default_factory=list)  # a place in the text, and when it is said
 
+    def shifted(self, seconds: float) -> Caption:
+        marks = [(place, time + seconds) for place, time in self.marks]
+        return Caption(self.start + seconds, self.end + seconds, self.text, marks)
+
 
 @dataclass
 class Captions:

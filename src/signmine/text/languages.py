@@ -7,6 +7,14 @@ from importlib.resources import files
 import langcodes
 
 LISTS = files("signmine.text") / "stopwords"
+_SPELLED = {
+    "ar": "arabic", "cs": "czech", "da": "danish dansk", "de": "german deutsch", "el": "greek", "en": "english",
+    "es": "spanish español", "fi": "finnish suomi", "fr": "french français", "he": "hebrew", "hi": "hindi",
+    "hu": "hungarian magyar", "it": "italian italiano", "ja": "japanese", "ko": "korean", "nl": "dutch nederlands",
+    "no": "norwegian norsk", "pl": "polish polski", "pt": "portuguese português", "ro": "romanian", "ru": "russian",
+    "sv": "swedish svenska", "th": "thai", "tr": "turkish", "uk": "ukrainian", "zh": "chinese",
+}  # fmt: skip
+NAMES = {name: code for code, names in _SPELLED.items() for name in names.split()}
 FEWEST_FORMS = 60  # to judge a text's language by
 USUAL_SHARE, LEAST_SHARE = 0.33, 0.04  # of a text, that its language's function words surely and barely make up
 
@@ -14,6 +22,11 @@ USUAL_SHARE, LEAST_SHARE = 0.33, 0.04  # of a text, that its language's function
 def language_code(code: str) -> str:
     """The shortest code of a language, so that `eng` in a file name and `en` in the settings agree."""
     return (langcodes.Language.get(code).language if langcodes.tag_is_valid(code) else None) or code
+
+
+def named_language(name: str) -> str | None:
+    """The code for a name such as english or deutsch, among the languages that subtitles are commonly in."""
+    return NAMES.get(name)
 
 
 @cache

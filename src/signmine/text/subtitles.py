@@ -34,16 +34,20 @@ def read_cues(
     origin: float = 0.0,
     timecode: str | None = None,
     warn: Callable[[str], object] = lambda _: None,
+    lead: float = 0.0,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Rows of `tables.CUES` in order of time, from a subtitle file or a video's own track.
 
     The video lasts `seconds`, and its first frame has this `timecode` and lies at `origin` on its file's clock.
+    A player shows that frame `lead` seconds after it starts, and a file of subtitles is timed to the player.
     """
     if path.suffix.lower() in VIDEOS:
         parsed, start, guessed = parse_track(path, language, origin), 0.0, False
     else:
-        parsed = parse_file(path, language)
-        start, guessed = _programme_start(parsed, seconds, timecode)
+        parsed = parse_file(path, language, encoding)
+        start, guessed = _programme_start(parsed, seconds + lead, timecode)
+        start += 0 if start else lead  # a timecode is that of a picture
     captions = sorted((own for own in map(tidy, parsed.captions) if own.text), key=lambda caption: caption.start)
     captions = unroll([own for own in captions if own.end > start or own.start >= start])
     rows = []

@@ -11,8 +11,9 @@ from pysubs2 import SSAEvent
 
 from signmine.errors import InputError
 from signmine.reading.media import open_media, packets, read_tag
-from signmine.text.captions import Caption, Captions
+from signmine.text.captions import Captions
 from signmine.text.languages import language_code
+from signmine.text.markup import marked_up
 
 TEXT = {"ass", "ssa", "mov_text", "srt", "subrip", "text", "webvtt"}
 
@@ -29,7 +30,8 @@ def parse_track(path: Path, language: str, origin: float) -> Captions:
                 for subtitle in stream.decode(packet):
                     if isinstance(subtitle, AssSubtitle):  # FFmpeg turns all text into ASS, whose text is the 9th field
                         text = subtitle.ass.decode(errors="replace").split(",", 8)[-1]
-                        captions.append(Caption(start, end, SSAEvent(text=text).plaintext))
+                        if not (event := SSAEvent(text=text)).is_drawing:
+                            captions.append(marked_up(start, end, event.plaintext))
     return Captions(captions)
 
 

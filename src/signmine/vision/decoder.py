@@ -15,6 +15,8 @@ from signmine.vision.display import deinterlaced
 
 SEEK_MARGINS = (0, 2, 20, 200, inf)  # seconds; some containers land after the time asked for, so aim ever earlier
 MOST_PIXELS = 4096 * 2304
+BT_709, UNSPECIFIED = 1, 2  # FFmpeg's codes for colours
+HD = (1280, 576)  # the least width of high definition, and the greatest height of standard
 
 
 def time_of(frame: av.VideoFrame) -> float:
@@ -28,7 +30,7 @@ class Decoder:
 
     def __init__(self, path: Path, container: InputContainer) -> None:
         self._path, self._container, self._stream = path, container, main_picture(path, container)
-        self._codec = self._stream.codec_context
+        self._codec, self.index = self._stream.codec_context, self._stream.index
         self._check_size(self._codec.width, self._codec.height)
         self._codec.thread_count = 1  # the workflow spreads pieces over the cores
         self._rest: Iterator[av.VideoFrame] | None = deinterlaced(self._decode())
@@ -88,6 +90,8 @@ class Decoder:
                 frames = [] if from_key_frame else self._codec.decode(packet)
             for frame in frames:
                 self._check_size(frame.width, frame.height)
+                if frame.colorspace == UNSPECIFIED and (frame.width >= HD[0] or frame.height > HD[1]):
+                    frame.colorspace = BT_709  # as players take it, where FFmpeg would take BT.601
                 frame.pts, frame.time_base = frame.best_effort_timestamp, self._stream.time_base
                 if frame.pts is not None:
                     yield frame

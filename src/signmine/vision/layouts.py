@@ -47,4 +47,11 @@ LAYOUTS = [
         in_view=0.1,
         hand_seen=0.15,
     ),
+    Layout(  # COCO-WholeBody, as from MMPose, DWPose and AlphaPose. Its face is OpenPose's without the pupils.
+        _of("BODY", [point.name.lower() for point in Body]),
+        (_of("LEFT_HAND", [*range(21)]), _of("RIGHT_HAND", [*range(21)])),
+        _of("FACE", _OPENPOSE_FACE),
+        in_view=0.3,
+        hand_seen=0.3,
+    ),
 ]

@@ -18,6 +18,7 @@ class Extent:
     timecode: str | None = None  # of the first frame
     size: Sequence[int] = (0, 0)  # of the picture, in the joints' pixels
     problems: list[str] = field(default_factory=list)
+    lead: float = 0.0  # seconds for which a player plays sound before the first frame
 
     @property
     def pieces(self) -> int:

@@ -1,4 +1,4 @@
-"""Read joints from a `.pose` file of MediaPipe Holistic's or OpenPose's points, and write them as Holistic's."""
+"""Read joints from a `.pose` file of Holistic's, OpenPose's or COCO's points, and write them as Holistic's."""
 
 import math
 import struct
@@ -18,6 +18,7 @@ from signmine.signals import FINGERS, FPS, Joints, missing
 from signmine.vision.layouts import HOLISTIC, LAYOUTS, Points
 from signmine.vision.skeleton import ARMS, HAND_COLOURS, LIPS, TRUNK
 
+NTSC_RATES = {23.0: 24 / 1.001, 29.0: 30 / 1.001, 59.0: 60 / 1.001}  # which version 0.1 cuts to whole numbers
 FEWEST_PIXELS = 3  # between the shoulders
 FLAT_HAND = 0.02  # depth over width; a hand flatter than this has its depth as a share of the picture's width
 
@@ -27,11 +28,14 @@ class PoseFile:
         self._path = path
         outline = self._read(pose_body=EmptyPoseBody)
         self._header, self.fps, self._length = outline.header, float(outline.body.fps), len(outline.body.data)
+        self.fps = NTSC_RATES.get(self.fps, self.fps)
         self.width, self.height = self._header.dimensions.width, self._header.dimensions.height
         names = [component.name for component in self._header.components]
         layouts = [own for own in LAYOUTS if self._has(own.hands[0] + own.hands[1] + own.face)]
         if not layouts:
-            raise InputError(path, f"has no hand or face points of Holistic or OpenPose, only {', '.join(names)}")
+            raise InputError(
+                path, f"has no hand or face points of Holistic, OpenPose or COCO-WholeBody, only {', '.join(names)}"
+            )
         self._layout = layouts[0]
         if self._has(self._layout.hands[0] + self._layout.hands[1]) and not self._has(self._layout.body):
             raise InputError(path, "has hands but no body points, which are needed to place them on the body")

@@ -67,7 +67,7 @@ class Tracker:
                 patches |= _cut_patches(block, joints.face, done, locate)
                 done += len(block)
                 progress(done, total)
-            for fault in video.losses() if start else video.jumps() + video.losses():
+            for fault in video.losses() if start else video.remarks() + video.losses():
                 warn(fault)
         return Joints.join(parts), patches
 

@@ -12,7 +12,7 @@ import numpy as np
 from av.container import InputContainer
 
 from signmine.errors import InputError
-from signmine.reading.media import check_length, open_media, read_tag
+from signmine.reading.media import check_length, open_media, pictures_in, read_tag
 from signmine.signals import FPS
 from signmine.vision.decoder import Decoder, time_of
 from signmine.vision.display import Display
@@ -34,6 +34,8 @@ class Video:
         self._display = Display(self._whole.first, self._whole.aspect())
         self.width, self.height = self._display.width, self._display.height
         self.origin = self._whole.first_time  # on the file's clock
+        self.lead = max(round(self.origin - (container.start_time or 0) / av.time_base, 3), 0)  # see `Extent`
+        self._rivals = len(pictures_in(container)) - 1
         self.comment = read_tag(container, "comment")
         tags = (read_tag(own, "timecode") for own in (container, *container.streams))
         self.timecode = next(filter(None, tags), None)
@@ -61,8 +63,14 @@ class Video:
         self._ticks = iter(())
         self._whole.close()
 
-    def jumps(self) -> list[str]:
-        return [f"its timestamps jump at {clock(start)}, and times count on from there" for start in self._starts[1:-1]]
+    def remarks(self) -> list[str]:
+        """What a user should know of how the whole file is read."""
+        jumps = [f"its timestamps jump at {clock(time)}, and times count on from there" for time in self._starts[1:-1]]
+        if not self._rivals:
+            return jumps
+        taken = f"the largest, stream {self._whole.index} of {self.width}×{self.height}, is read"
+        advice = "For another, copy it out: ffmpeg -i FILE -map 0:STREAM -c copy NEW"
+        return [f"holds {self._rivals + 1} channels or pictures, and {taken}. {advice}", *jumps]
 
     def losses(self) -> list[str]:
         """As far as the frames read so far have shown them."""

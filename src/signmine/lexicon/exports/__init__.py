@@ -25,6 +25,7 @@ class Source:
     cues_path: str
     joints_path: str
     masks: Masks | None = None  # if its clips are to be on a plain background
+    lead: float = 0.0  # seconds into the video's file at which its first frame comes
 
     def cues(self) -> pd.DataFrame:
         return tables.read_frame(self.cues_path, tables.CUES)

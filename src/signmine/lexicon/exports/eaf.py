@@ -43,10 +43,12 @@ def _document(source: Source, folder: Path) -> Element:
     if source.video:
         relative = Path(os.path.relpath(source.video.parent.resolve() / source.video.name, folder.resolve())).as_posix()
         links = {
-            "MEDIA_URL": source.video.absolute().as_uri(),
+            "MEDIA_URL": NOT_XML.sub("", f"file://{source.video.absolute().as_posix()}"),  # ELAN decodes nothing
             "MIME_TYPE": MEDIA_TYPES.get(source.video.suffix.lower(), "video/*"),
             "RELATIVE_MEDIA_URL": NOT_XML.sub("", relative if relative.startswith("../") else f"./{relative}"),
         }
+        if source.lead:
+            links["TIME_ORIGIN"] = str(round(1000 * source.lead))
         SubElement(header, "MEDIA_DESCRIPTOR", links)
     tiers = _Tiers(document)
     for suffix, lane in _lanes(source.cues().to_dict("records")):

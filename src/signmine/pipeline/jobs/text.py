@@ -11,12 +11,13 @@ from signmine.text.subtitles import read_cues
 log = logging.getLogger(__name__)
 
 
-def cues(workspace: Workspace, path: str, key: str, language: str) -> None:
+def cues(workspace: Workspace, path: str, key: str, language: str, encoding: str | None) -> None:
     entry = workspace.manifest.entries[key]
     table: Any = dict.fromkeys(tables.CUES.names, ())
     video = entry.extent.seconds, entry.extent.origin, entry.extent.timecode
     with workspace.reading(key, "subtitles") as remarks:
-        table = read_cues(remarks.files["subtitles"], language, *video, partial(remarks.warn, "subtitles"))
+        warn = partial(remarks.warn, "subtitles")
+        table = read_cues(remarks.files["subtitles"], language, *video, warn, entry.extent.lead, encoding)
     if remarks.fault:  # its user should hear of that before hours of tracking
         fault = entry.label(remarks.fault)
         log.warning("warning: %s will be tracked, but not mined until this is mended: %s", entry.name, fault)
