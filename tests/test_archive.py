@@ -275,6 +275,9 @@ def test_a_broadcast_whose_recording_is_deleted_stays_in_the_lexicon(project):
         path.unlink()
     jobs, summary = run(project)
     assert (jobs, contents(project), stored(project)) == (LEXICON, before, tracking)
+    assert main(["export", str(project / "results"), "--format", "wlasl"]) == 0
+    (first, *_) = read_json(project / "results/export/wlasl/wlasl.json")[0]["instances"]
+    assert (first["url"], first["fps"], first["frame_start"]) == ("", 25, round(25 * first["start"]) + 1)
     assert "as their recordings have gone: arrival, monday, monday/late." in summary
     subtitles = project / f"tv/{NEW}.vtt"
     subtitles.write_text(subtitles.read_text().replace("rain", "sleet"))
@@ -327,7 +330,9 @@ def test_reviews_never_pass_to_another_recording_of_the_same_name(project):
 
 def test_a_results_folder_remembers_its_settings(project):
     before = contents(project)
-    assert run(project, command=("run", "tv", "--until", "instances"))[0] == {}
+    jobs, said = run(project, command=("run", "tv", "--until", "instances", "--dry-run"))
+    assert (jobs, said) == ({}, "Nothing to do: the results are up to date.\n")
+    assert drive(project) == {}
     assert contents(project) == before
     drive(project, "extract", language="de")
     drive(project, "extract")
@@ -362,7 +367,7 @@ def test_only_prune_deletes_tracking_and_only_when_told_to(project, capsys, monk
     tracking = stored(project)
     said = prune("")
     assert len(re.findall(r"monday\S* +1:\d\d +0\.\d +0:01 +tracked with signer face", said)) == 2
-    assert said.count("no longer among the broadcasts") == 2
+    assert said.count("not among the broadcasts at the last run") == 2
     assert (len(tracking), stored(project)) == (12, tracking)
     prune("y\n")
     assert len(stored(project)) == 4
@@ -371,7 +376,7 @@ def test_only_prune_deletes_tracking_and_only_when_told_to(project, capsys, monk
     (project / f"tv/{MEMBERS[1]}.pose").unlink()
     drive(project)
     assert prune("", "--yes") == "All tracking is in use.\n"
-    assert "can't be tracked again" in prune("", "--yes", "--gone")
+    assert "can't be undone: monday/late." in prune("", "--yes", "--gone")
     drive(project)
     assert set(instances(project)["broadcast"]) == {MEMBERS[0]}
 

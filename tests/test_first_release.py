@@ -11,6 +11,7 @@ from makers import jobs_run, signmine
 from signmine import api
 from signmine.commands.export import export
 from signmine.paths import Results
+from signmine.pipeline.inventory import content_digest
 from signmine.report.server import make_app
 
 NAMES = ["2024/tuesday", "monday"]
@@ -75,7 +76,8 @@ def test_a_run_tracks_nothing_and_keeps_every_decision_although_a_video_is_delet
 
     video.rename(project / "broadcasts/back.mp4")
     (project / "broadcasts/monday.vtt").rename(project / "broadcasts/back.vtt")
-    assert not drive(project, broadcasts="broadcasts").keys() & {"track", "learn"}
+    assert "track" not in drive(project, broadcasts="broadcasts")
+    assert api.Corpus(project / "results").keys["back"] == content_digest(project / "broadcasts/back.mp4")
     assert accepted(project) == sorted((word, name.replace("monday", "back"), *rest) for word, name, *rest in then)
     assert "Exported 4 instances" in export(project / "results", "wlasl", None, 0, True, None)
 

@@ -55,7 +55,7 @@ class LogHandler(LogHandlerBase):
         self._running: dict[int, _Job] = {}  # by Snakemake's number
         self._failed: dict[int, tuple[_Job, str]] = {}  # each with what the executor said
         self._errors: list[str] = []
-        self._outcome: dict[str, Any] = {"jobs": 0}
+        self._outcome: dict[str, Any] = {"jobs": 0, "dry": self.common_settings.dryrun}
         self._display: Display | None = None
         self._turn: Any = self.lock  # which `emit` is called under
         if self.writes_to_stream:

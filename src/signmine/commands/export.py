@@ -33,7 +33,7 @@ def export(
     """Returns what to tell the user."""
     results = Results(folder)
     if not Path(results.mined).is_file():
-        raise InputError(folder, "holds no instances. Name a results folder in which `signmine run` has finished.")
+        raise InputError(folder, "holds no current instances. Name a results folder, and let `signmine run` finish.")
     out = out or Path(results.exports, kind)
     if any(out.resolve().is_relative_to(folder.resolve() / name) for name in TOP_LEVEL):
         raise InputError(out, "lies where a run writes its results. Choose another --out.")

@@ -15,9 +15,10 @@ from signmine.pipeline.tracking_tasks import slowness_of
 from signmine.signals import FPS
 from signmine.storing import remove
 from signmine.tables import count_rows
-from signmine.wording import clock, counted, print_table
+from signmine.wording import clock, counted, print_table, some
 
 DIGEST = "[0-9a-f]" * 16
+GONE = "its recording has gone"
 
 
 @dataclass
@@ -52,6 +53,9 @@ def prune(folder: Path, gone: bool, confirmed: bool) -> None:
             print("All tracking is in use.")
             return
         _list(unused)
+        if leaving:
+            names = some([manifest.entries[key].name for key in sorted(leaving)])
+            print(f"These leave the lexicon, and without their recordings that can't be undone: {names}.")
         if not confirmed and not _agrees():
             print("Nothing was deleted. To delete without being asked, add --yes.")
             return
@@ -101,9 +105,9 @@ def _find_unused(results: Results, manifest: Manifest, used: list[Entry]) -> lis
 
 def _reason(recipe: dict[str, object], now: Entry | None) -> str:
     if not now:
-        return "no longer among the broadcasts"
+        return "not among the broadcasts at the last run"
     if not now.has("video") and not now.has("pose"):
-        return "its recording has gone, so it can't be tracked again"
+        return GONE
     if other := [f"{key} {recipe[key]}" for key in SETTINGS if recipe[key] != now.recipe[key]]:
         return f"tracked with {', '.join(other)}"
     return "tracked with other files or an earlier signmine"
@@ -111,10 +115,10 @@ def _reason(recipe: dict[str, object], now: Entry | None) -> str:
 
 def _list(unused: list[Unused]) -> None:
     rows = [(one.name, clock(one.seconds), f"{one.megabytes:,.1f}", clock(one.cost + 1), one.reason) for one in unused]
-    print_table([("Broadcast", "Length", "MB", "To track again", "Why it is unused"), *rows])
+    print_table([("Broadcast", "Length", "MB", "To track again", "Why it is listed"), *rows])
     megabytes, cost = sum(one.megabytes for one in unused), sum(one.cost for one in unused)
     again = f"Tracking it all again would take about {clock(cost + 1)} on one core, and needs the recordings."
-    print(f"\n{counted(len(unused), 'folder')} of unused tracking, {megabytes:,.1f} MB. {again}")
+    print(f"\n{counted(len(unused), 'folder')} of tracking, {megabytes:,.1f} MB. {again}")
 
 
 def _agrees() -> bool:

@@ -23,7 +23,7 @@ def review(folder: Path, port: int | None, browse: bool) -> None:
     """Without a `port`, the usual one if it is free, so that open pages carry on after a restart."""
     results = Results(folder)
     if not (Path(results.index).is_file() and Path(results.mined).is_file()):
-        raise InputError(folder, "holds no report. Name a results folder in which `signmine run` has finished.")
+        raise InputError(folder, "holds no current report. Name a results folder, and let `signmine run` finish.")
     read_decisions(results.reviews)
     key = _key()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page of clips always fills the queue

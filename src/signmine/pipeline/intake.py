@@ -50,7 +50,9 @@ class Intake:
 
         manifest = Manifest(others=self._others, aliases=self._previous.aliases)
         for name in sorted(entries):
-            manifest.entries[free_key(entries[name].contents, manifest.entries)] = entries[name]
+            content = main_content(entries[name].contents)
+            key = free_key(manifest.aliases.get(content) or content, manifest.entries)  # as in a run from nothing
+            manifest.entries[key] = entries[name]
         manifest.unreadable = {name: faults[name].brief for name in sorted(faults)}
         for key, entry in (self._previous.former | self._previous.entries).items():
             if key not in manifest.entries and self._store(entry).exists():

@@ -23,6 +23,7 @@ from signmine.wording import last_line
 PROFILES = PIPELINE / "workflow" / "profiles"
 TALKATIVE = {"--verbose", "--printshellcmds", "-p", "--debug-dag", "--unlock"}  # their answer is in Snakemake's log
 TARGETS = {"extract": "tables", "instances": "lexicon"}  # the rule of the Snakefile for each place to stop at
+NOTHING_TO_DO = "Nothing to do: the results are up to date."
 PATIENCE = 2  # seconds after Ctrl-C. Snakemake doesn't hear it while it plans, and a local run is safe to kill.
 
 
@@ -59,9 +60,11 @@ def launch(
             last = last_line(noise.read_text(errors="replace")) if noise.exists() else ""
             cause = last.rpartition("error: ")[2] or "Snakemake stopped without a word"
             print(outcome.get("failure") or ERROR_PREFIX + cause, file=sys.stderr)
+    if not status and outcome.get("dry") and not outcome.get("listed"):
+        print(NOTHING_TO_DO)
     if not status and outcome.get("executed"):
         text, status = summarise(results, until)
-        print(text if outcome["jobs"] else f"Nothing to do: the results are up to date.\n{text}", flush=True)
+        print(text if outcome["jobs"] else f"{NOTHING_TO_DO}\n{text}", flush=True)
     return status
 
 

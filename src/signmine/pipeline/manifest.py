@@ -89,10 +89,9 @@ def main_content(contents: dict[str, str]) -> str:
     return contents.get("pose") or contents["video"]
 
 
-def free_key(contents: dict[str, str], taken: Container[str]) -> str:
-    """Its main content. Further copies of it get a number."""
-    key = content = main_content(contents)
-    number = 1
+def free_key(content: str, taken: Container[str]) -> str:
+    """A broadcast's key is the digest of its main content. Further copies of it get a number."""
+    key, number = content, 1
     while key in taken:
         number += 1
         key = f"{content}-{number}"

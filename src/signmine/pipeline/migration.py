@@ -17,7 +17,7 @@ from signmine.filenames import file_name
 from signmine.paths import Results, TrackingFolder
 from signmine.pipeline.extraction import Extraction
 from signmine.pipeline.inventory import Inventory
-from signmine.pipeline.manifest import Entry, Manifest, free_key
+from signmine.pipeline.manifest import Entry, Manifest, free_key, main_content
 from signmine.pipeline.recipes import folder_for, make_recipe
 from signmine.reading import VIDEOS
 from signmine.signals import FPS
@@ -91,7 +91,7 @@ def read_tables(results: Results, files: Iterable[Path], inventory: Inventory) -
         recipe = make_recipe(made_from | {kind: contents[kind] for kind in recorded})
         folder = f"broadcasts/{name}"
         entry = Entry(name, then.get("files", {}), contents, extent, recipe, folder, f"{folder}/cues.parquet")
-        key = free_key(contents, ChainMap(manifest.entries, manifest.former))
+        key = free_key(main_content(contents), ChainMap(manifest.entries, manifest.former))
         (manifest.entries if then or listed is None else manifest.former)[key] = entry
     return manifest
 

@@ -9,6 +9,7 @@ from signmine.pipeline.steps import STEPS
 from signmine.wording import clock
 
 STAGES = list(dict.fromkeys(step.stage for step in STEPS.values() if step.stage))
+LONGEST_BAR, BESIDE_THE_BAR = 24, 28  # characters
 PLAIN_EVERY = 60  # seconds between lines, where the output is a file
 # A stage's pace says little until this share of it is done, or this many seconds have passed.
 SETTLING_SHARE, SETTLING_SECONDS = 0.1, 20
@@ -52,7 +53,8 @@ class Display:
         else:
             share, left = self._share(), self.seconds_left(now)
             rest = "" if left is None else f"about {clock(left + 1)} left"
-            self._bar.n, self._bar.bar_format = share, f"{self._stage} {share:4.0%} |{{bar:24}}| {rest}"
+            width = min(max((self._bar.ncols or 80) - len(self._stage) - BESIDE_THE_BAR, 1), LONGEST_BAR)
+            self._bar.n, self._bar.bar_format = share, f"{self._stage} {share:4.0%} |{{bar:{width}}}| {rest}"
             if self._bar.disable and now - self._said > PLAIN_EVERY:
                 self._said = now
                 self.say(f"{self._stage}: {share:.0%}{rest and ', '}{rest}")
@@ -70,6 +72,7 @@ class Display:
 
     def _move_to(self, stage: str | None, now: float) -> None:
         if stage != self._stage:
+            self._bar.bar_format = " "  # as a line of text has the bar drawn again below it
             if self._stage and self._share() == 1:
                 self.say(f"{self._stage}: done in {clock(now - self._since)}")
             self._stage, self._since, self._said = stage, now, now

@@ -62,9 +62,10 @@ def split_broadcasts(names: list[str], repeats: dict[str, str]) -> dict[str, str
 
 def _instances(source: Source, ids: dict[str, str]) -> Iterable[dict[str, Any]]:
     path = source.video or source.pose
-    if not path or source.instances.empty:
+    if source.instances.empty:
         return
-    rate, numbers = number_frames(path, np.array(source.frames()) / FPS)
+    frames = np.array(source.frames())
+    rate, numbers = number_frames(path, frames / FPS) if path else (FPS, frames)
     for row, joints, (first, stop) in zip(
         source.instances.to_dict("records"), source.joints(), numbers.tolist(), strict=True
     ):
@@ -76,7 +77,7 @@ def _instances(source: Source, ids: dict[str, str]) -> Iterable[dict[str, Any]]:
             "frame_end": max(stop, first + 1),
             "signer_id": -1,
             "source": source.name,
-            "url": path.absolute().as_uri(),
+            "url": path.absolute().as_uri() if path else "",
             "variation_id": row["variant"] - 1,
             "video_id": f"{ids[row['word']]}_{ids[source.name]}_{milliseconds(row['start'], row['end'])}",
             **{key: row[key] for key in ("start", "end", "confidence", "review")},

@@ -20,5 +20,5 @@ def cues(workspace: Workspace, path: str, key: str, language: str, encoding: str
         table = read_cues(remarks.files["subtitles"], language, *video, warn, entry.extent.lead, encoding)
     if remarks.fault:  # its user should hear of that before hours of tracking
         fault = entry.label(remarks.fault)
-        log.warning("warning: %s will be tracked, but not mined until this is mended: %s", entry.name, fault)
+        log.warning("warning: %s is not mined, though it is tracked, until this is mended: %s", entry.name, fault)
     tables.write(path, tables.CUES, table, remarks.notes())
