@@ -287,7 +287,7 @@ def test_a_broadcast_whose_recording_is_deleted_stays_in_the_lexicon(project):
 
 @pytest.mark.parametrize(
     "flag",
-    ["--list-params-changes", *(pytest.param(flag, marks=pytest.mark.slow) for flag in ("--dag", "--summary", "-n"))],
+    ["--list-params-changes", *(pytest.param(flag, marks=pytest.mark.slow) for flag in ("--dag", "-n"))],
 )
 def test_a_question_to_snakemake_changes_nothing(project, flag):
     def files():

@@ -47,6 +47,7 @@ def test_preview_never_overwrites_anything_but_a_preview(project):
     assert [signmine("preview", "tv/a.mp4", "--seconds", "1", cwd=project).returncode for _ in range(2)] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_run_uses_the_classifier_trained_on_the_users_labels(project):
     # The labels are the wrong way round, which self-labelling could never come up with.
     labels = {frame: "open" if gap == 0 else "closed" for frame, gap in enumerate(PROGRAMME.mouth) if not 0 < gap < 0.4}

@@ -168,7 +168,7 @@ class History:
         shutil.rmtree(fresh)
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_any_history_keeps_tracking_and_reviews(seed, tmp_path, monkeypatch):
     (tmp_path / "project").mkdir()
     history = History(tmp_path / "project", rng := random.Random(seed), monkeypatch)

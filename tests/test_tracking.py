@@ -97,8 +97,7 @@ def test_openvino_is_loaded_without_its_telemetry(models):
         events = []
         sys.addaudithook(lambda event, _: event.startswith(("socket.", "urllib.", "os.fork")) and events.append(event))
         import numpy as np
-        from signmine.vision import networks
-from signmine.vision.networks import Networks
+        from signmine.vision.networks import Networks
         Networks(pathlib.Path(sys.argv[1])).faces(np.zeros((90, 90, 3), np.uint8))
         print(events, [name for name, module in sys.modules.items() if module and "openvino_telemetry" in name])
     """

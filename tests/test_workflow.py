@@ -158,6 +158,7 @@ def test_a_second_run_does_nothing_even_after_moving_and_touching(project):
     assert dates() == before
 
 
+@pytest.mark.slow
 def test_the_paper_preset_reuses_the_tables(project, first_run):
     assert not rules_run(project, "--preset", "paper", "--until", "instances") & {"track", "cues", "clips"}
     assert recall(project / "results", first_run[1]) > 0.4

@@ -53,7 +53,7 @@ class Display:
         else:
             share, left = self._share(), self.seconds_left(now)
             rest = "" if left is None else f"about {clock(left + 1)} left"
-            width = min(max((self._bar.ncols or 80) - len(self._stage) - BESIDE_THE_BAR, 1), LONGEST_BAR)
+            width = min(max((self._bar.format_dict["ncols"] or 80) - len(self._stage) - BESIDE_THE_BAR, 1), LONGEST_BAR)
             self._bar.n, self._bar.bar_format = share, f"{self._stage} {share:4.0%} |{{bar:{width}}}| {rest}"
             if self._bar.disable and now - self._said > PLAIN_EVERY:
                 self._said = now
