@@ -35,8 +35,7 @@ class Intake:
 
     def take(self, found: Survey, same_source: bool) -> Manifest:
         """`same_source` says whether the last run was given this folder too."""
-        with ThreadPoolExecutor(READERS) as pool:
-            entered = dict(zip(found.broadcasts, pool.map(self._enter, found.broadcasts.items()), strict=True))
+        entered = self._enter_all(found.broadcasts)
         faults = found.faults | {name: one for name, one in entered.items() if isinstance(one, InputError)}
         entries = {name: one for name, one in entered.items() if isinstance(one, Entry)}
         for name, known in match_entries(entries, self._known).items():
@@ -59,9 +58,16 @@ class Intake:
                 manifest.former[key] = entry
         return manifest
 
-    def _enter(self, named: tuple[str, Broadcast]) -> Entry | InputError:
+    def _enter_all(self, broadcasts: dict[str, Broadcast]) -> dict[str, Entry | InputError]:
+        """New files are read in threads. Known ones are mostly just looked at, which threads would slow down."""
+        new_names = sorted(broadcasts.keys() - {entry.name for entry in self._known})
+        with ThreadPoolExecutor(READERS) as pool:
+            entries = pool.map(lambda name: self._enter(name, broadcasts[name]), new_names)
+            new = dict(zip(new_names, entries, strict=True))
+        return {name: new.get(name) or self._enter(name, broadcast) for name, broadcast in broadcasts.items()}
+
+    def _enter(self, name: str, broadcast: Broadcast) -> Entry | InputError:
         """As if it were new."""
-        name, broadcast = named
         try:
             contents = {kind: self._content(path) for kind, path in broadcast.files().items()}
             key = digest([code_digest(measure.__module__), *map(contents.get, RECORDINGS)])
