@@ -9,7 +9,7 @@ broadcasts: resources/broadcasts
 # Where the results go.
 out: results
 
-# The subtitles' language, as a code such as en or de. It decides which forms are one word.
+# The subtitles' language, as a code such as en, de or pt-BR. It decides which forms are one word.
 language: en
 
 # The encoding of those subtitle files that are not sound Unicode, such as cp1250, iso8859-2 or utf-8.

@@ -34,3 +34,5 @@ dependencies:
       - ttconv>=1.2.3
       - webvtt-py>=1.0.1
       - py-rattler>=0.30.2
+      - icu4py>=1.2.0
+      - janome>=0.6.1

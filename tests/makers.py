@@ -28,7 +28,8 @@ from signmine.mining.recordings import Recording
 from signmine.mining.windows import Windows
 from signmine.paths import Results
 from signmine.signals import SIFT_SIZE, Body, Joints, Mouth, missing
-from signmine.text.words import split_forms
+from signmine.text.corpus import Text
+from signmine.text.forms import split_forms
 from signmine.vision.landmarks import HAND_NAMES
 
 HOSTILE_WORD = """=CMD("../") <script>alert('x')</script>"""
@@ -84,10 +85,15 @@ def joints_of(programme, scale=200, nose=(600, 200)):
     return joints
 
 
-def cues_of(*rows):
-    cues = [(start, end, text, split_forms(text)) for start, end, text in rows]
+def cues_of(*rows, language="en"):
+    cues = [(start, end, text, split_forms(text, language)) for start, end, text in rows]
     cues = [(*cue, np.linspace(*cue[:2], 2 * len(cue[3]) + 1)[1::2]) for cue in cues]
     return pd.DataFrame(cues, columns=tables.CUES.names)
+
+
+def text_of(*sentences, language="en", stems=False):
+    rows = [(number, number + 1, sentence) for number, sentence in enumerate(sentences)]
+    return Text({"news": cues_of(*rows, language=language)}, language, stems)
 
 
 def recording_of(name, programme):

@@ -29,7 +29,7 @@ def test_a_key_of_a_section_leaves_the_others_at_their_defaults(tmp_path, text):
         ("singer: face", "unknown key 'singer'. Did you mean 'signer'"),
         ("signer: feet", "signer must be hands or face, not 'feet'"),
         ("batches: 0", "batches must be a whole number"),
-        ("language: no", "in quotes"),
+        ("language: 7", "language must be a language code"),
         ("region: [800, 400, 1280, 720]", "region must be"),
         ("region: [0.6, 0.5, 0.4, 0.5]", "region must be"),
         ("mouth.tracker: lips", "mouth.tracker must be mesh or dbn"),

@@ -19,6 +19,7 @@ from signmine.mining.method import load_model, save_model
 from signmine.mining.recordings import SAMPLE_FRAMES, Recording, choose_sample
 from signmine.mining.windows import Windows
 from signmine.signals import FPS, SIFT_SIZE, Joints, Mouth
+from signmine.text.corpus import Text
 from signmine.text.plan import plan_words
 
 WORDS = [*PLAIN, *dict.fromkeys(SPECIAL), "often", "seldom", "happy", *NEVER_SIGNED]
@@ -29,7 +30,7 @@ def mine(model, recordings, words=WORDS, decisions=()):
     """A word may be a group, such as "buy: purchase shop"."""
     windows, cues = {r.name: model.embed(r, "en") for r in recordings}, {r.name: r.cues for r in recordings}
     listed = {word.partition(":")[0]: word.partition(":")[2].split() for word in words}
-    vocabulary, mentions = plan_words(cues, listed, "en", False, 0, 5)
+    vocabulary, mentions = plan_words(Text(cues, "en"), listed, 0, 5)
     decisions = by_word(decisions, listed, cues)
     bags = steps.make_bags(model, mentions, lessons(decisions, {name: name for name in cues}), cues, windows.get)
     matches, classifiers = steps.train_classifiers(

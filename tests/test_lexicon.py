@@ -3,13 +3,14 @@ import pandas as pd
 from makers import cues_of
 
 from signmine.lexicon.entries import build_lexicon, mined_instances
+from signmine.text.corpus import Text
 from signmine.text.plan import plan_words
 
 
 def lexicon_of(sentences, words, confidences):
     """`confidences` gives each word's match in each of the first cues."""
     cues = cues_of(*[(4 * number, 4 * number + 3, text) for number, text in enumerate(sentences)])
-    vocabulary, mentions = plan_words({"news": cues}, {word: [] for word in words}, "en", False, 0, 5)
+    vocabulary, mentions = plan_words(Text({"news": cues}, "en"), {word: [] for word in words}, 0, 5)
     rows = [(word, cue, value) for word, own in confidences.items() for cue, value in enumerate(own)]
     matches = pd.DataFrame(rows, columns=["word", "cue", "confidence"])
     matches = matches.assign(broadcast="news", first=0, stop=10, variant=1, typical=False)

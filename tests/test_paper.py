@@ -10,7 +10,8 @@ from signmine.mining.paper.features import describe, gate
 from signmine.mining.paper.method import Paper
 from signmine.mining.whitening import Whitening, unit
 from signmine.signals import LEFT, Mouth, missing
-from signmine.text.vocabulary import find_mentions
+from signmine.text.corpus import Text
+from signmine.text.plan import plan_words
 
 scores = st.lists(st.integers(0, 4), min_size=1, max_size=8)
 
@@ -69,6 +70,7 @@ def test_full_whitening_gives_unit_covariance():
 
 def test_bags_run_from_the_previous_cue_to_the_next():
     cues = {"news": cues_of(*[(4 * i, 4 * i + 3, "snow" if i == 2 else "other") for i in range(6)])}
-    bags = Paper(None).bags(find_mentions(cues, {"snow": ["snow"]}), None, cues, None)
+    _, mentions = plan_words(Text(cues, "en"), {"snow": []}, 0, 1)
+    bags = Paper(None).bags(mentions, None, cues, None)
     assert bags.loc[bags["positive"], ["first", "stop"]].to_numpy().tolist() == [[4 * 25 + 6, 15 * 25 - 6]]
     assert bags.loc[~bags["positive"], "cue"].tolist() == [0, 4, 5]

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import yaml
 from driving import drive
-from makers import cues_of, write_pose_corpus
+from makers import text_of, write_pose_corpus
 
 from signmine import PIPELINE
 from signmine.lexicon.growth import helped_by_refit
@@ -42,10 +42,8 @@ def test_when_the_basis_is_renewed(usable, settings, newcomers):
 
 @pytest.mark.parametrize("stems", [False, True])
 def test_a_newcomer_brings_new_forms_and_words_for_a_refit(stems):
-    known, _ = plan_words({"old": cues_of(*[(0, 1, "the dog")] * 5)}, None, "en", stems, 10, 5)
-    new, mentions = plan_newcomer(
-        {"new": cues_of((0, 1, "dogs, dogs and cats, cats, a cow"))}, known, None, "en", stems
-    )
+    known, _ = plan_words(text_of(*["the dog"] * 5, stems=stems), None, 10, 5)
+    new, mentions = plan_newcomer(text_of("dogs, dogs and cats, cats, a cow", stems=stems), known, None)
     assert mentions[["word", "token"]].to_numpy().tolist() == [["dog", 0], ["dog", 1]]
     words = known.assign(mentions=7, new_mentions=2, status="uncertain")
     others = pd.DataFrame({"word": ["cats" if stems else "cat", "cow"], "mentions": 3})
@@ -55,7 +53,8 @@ def test_a_newcomer_brings_new_forms_and_words_for_a_refit(stems):
 
 def test_the_conda_environment_has_what_the_package_needs():
     project = tomllib.loads((PIPELINE / "pyproject.toml").read_text())["project"]
-    needed = project["dependencies"] + project["optional-dependencies"]["holistic"]
+    extras = project["optional-dependencies"]
+    needed = project["dependencies"] + extras["holistic"] + extras["segment"]
     listed = yaml.safe_load((PIPELINE / "envs/signmine.yaml").read_text())["dependencies"][-1]["pip"]
     assert listed == [own for own in needed if not own.startswith(("pip", "snakemake", "flask", "waitress"))]
 
@@ -144,7 +143,7 @@ def test_edits_to_the_code_count_for_the_steps_that_run_it(edit):
     assert {"learn", "search"} <= mining
     assert not mining & {"cues", "track", "join"}
     assert "embed" in edit("mining/default/encoder.npz", " ")
-    assert "plan" in edit("text/stopwords/en.txt", "rain\n")
+    assert "plan" in edit("text/function_words.toml", "rain\n")
     assert edit("report/templates/word.html", "<p>") == edit("report/assets/keys.js", ";") == {"clips", "pages"}
     assert not edit("vision/hands.py", "MORE = 1\n") & {"cues", "learn", "gather"}
 

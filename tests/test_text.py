@@ -1,64 +1,19 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from makers import cues_of
+from makers import cues_of, text_of
 
 from signmine.errors import InputError
+from signmine.text.corpus import Text
+from signmine.text.forms import split_forms
 from signmine.text.languages import other_language
+from signmine.text.plan import plan_words
 from signmine.text.repeats import find_repeats
-from signmine.text.vocabulary import find_mentions, frequent_words, listed_words, place_tokens
+from signmine.text.vocabulary import place_tokens
 from signmine.text.wordlist import read_word_list
-from signmine.text.words import split_forms
-
-
-@given(st.text())
-def test_forms_hold_no_spaces(text):
-    assert all(form.split() == [form] for form in split_forms(text))
-
-
-def test_combining_marks_stay_in_their_word():
-    assert split_forms("हिन्दी Cafe\u0301") == ["हिन्दी", "café"]
-
-
-SENTENCES = [split_forms(s) for s in ["The dogs ran 12 miles", "a dog's running", "the dog runs 12", "the beautiful"]]
-
-
-def test_frequent_words_are_lemmas_without_function_words_or_numbers():
-    assert frequent_words(SENTENCES, "en", False, 10, 2) == {
-        "dog": ["dog", "dog's", "dogs"],
-        "run": ["ran", "running", "runs"],
-    }
-    assert list(frequent_words(SENTENCES, "en", False, 1, 1)) == ["dog"]
-
-
-def test_stems_are_named_by_a_real_form():
-    words = frequent_words(SENTENCES, "en", True, 10, 1)
-    assert words["running"] == ["running", "runs"]
-    assert "beautiful" in words
-
-
-def test_listed_words_keep_their_spelling_and_their_own_form():
-    assert listed_words(SENTENCES, "en", False, {word: [] for word in ["The", "Run", "running", "cat", "the dog"]}) == {
-        "The": ["the"],
-        "Run": ["ran", "runs"],
-        "running": ["ran", "running", "runs"],
-        "cat": [],
-        "the dog": ["the dog", "the dogs"],
-    }
-
-
-def test_a_language_without_lemmas_keeps_its_forms():
-    assert frequent_words([["mvua", "mvua"]], "zu", False, 10, 2) == {"mvua": ["mvua"]}
-
-
-def test_a_language_without_spaces_is_refused():
-    with pytest.raises(InputError, match="without spaces"):
-        frequent_words([["雨"]], "zh", False, 10, 1)
 
 
 def test_a_mention_is_timed_by_its_place_in_the_cue():
     cues = {"news": cues_of((0, 1, "no"), (10, 14, "Rain, then ice cream"))}
-    mentions = find_mentions(cues, {"rain": ["rain"], "ice cream": ["ice cream"]})
+    mentions = plan_words(Text(cues, "en"), {"rain": [], "ice cream": []}, 0, 1)[1]
     forms, _, times = place_tokens(cues["news"])
     assert mentions[["word", "cue", "tokens"]].to_numpy().tolist() == [["rain", 1, 1], ["ice cream", 1, 2]]
     assert [(forms[token], times[token]) for token in mentions["token"]] == [("rain", 10.5), ("ice", 12.5)]
@@ -86,33 +41,12 @@ def test_unclear_word_lists_are_refused(tmp_path, text, cause):
 )
 def test_a_group_gathers_the_mentions_of_its_words(tmp_path, name, text):
     (tmp_path / name).write_text(text)
-    sentences = [split_forms("She bought two ice creams, and purchases more")]
-    assert listed_words(sentences, "en", False, read_word_list(tmp_path / name)) == {
-        "buy": ["bought", "purchases"],
-        "ice cream": ["ice creams"],
-    }
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "word"),
-    [
-        ("de", "Die Häuser und das Haus sind da", "haus"),
-        ("fr", "L’école et les écoles qu'il a", "école"),
-        ("es", "El niño y los niños", "niño"),
-        ("it", "Dell'albero e gli alberi", "albero"),
-        ("nl", "De huizen en het huis", "huis"),
-        ("pt", "A canção e as canções", "canção"),
-        ("sv", "En sjö och de sjöarna", "sjö"),
-        ("tr", "IRMAK ırmaklar", "ırmak"),
-        ("tr", "İSTANBUL İstanbul'da", "istanbul"),
-        ("ru", "Собака, собаки", "собака"),
-        ("ar", "مطر، مطـر", "مطر"),
-        ("hi", "बारिश। बारिश", "बारिश"),
-    ],
-)
-def test_each_language_gathers_its_forms_and_leaves_out_its_function_words(language, text, word):
-    forms = split_forms(text, language)
-    assert list(frequent_words([forms], language, False, 10, 1)) == [word]
+    text = text_of("She bought two ice creams, and purchases more")
+    words, _ = plan_words(text, read_word_list(tmp_path / name), 0, 1)
+    assert words[["word", "forms"]].to_numpy().tolist() == [
+        ["buy", ["bought", "purchases"]],
+        ["ice cream", ["ice creams"]],
+    ]
 
 
 def test_subtitles_in_another_language_are_noticed():
@@ -121,7 +55,7 @@ def test_subtitles_in_another_language_are_noticed():
     assert other_language(german, "en") == "seems to be in the language de, not en"
     assert other_language(german, "pl") == "seems to be in the language de, not pl"
     assert other_language(russian, "en") == "doesn't seem to be in the language en"
-    assert other_language(russian, "ru") is None
+    assert other_language(russian, "be") is None
 
 
 def test_a_repeat_is_noticed_however_it_is_cut_into_cues():

@@ -1,6 +1,7 @@
 """signmine's steps as Python functions, for a notebook. docs/python.md shows them in use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,9 @@ from signmine.errors import InputError
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.entries import TOO_FEW, Lexicon, build_lexicon, mined_instances
 from signmine.lexicon.evaluation import Evaluation, compare
+from signmine.lexicon.renaming import rename
 from signmine.lexicon.reviews import by_word, lessons
+from signmine.lexicon.stored import mined_renames
 from signmine.lexicon.ties import follow, read_tied
 from signmine.lexicon.truth import mark_subtitled, read_truth
 from signmine.mining import steps
@@ -27,6 +30,8 @@ from signmine.pipeline.launcher import launch
 from signmine.pipeline.migration import read_manifest
 from signmine.pipeline.summary import SOME_SET_ASIDE
 from signmine.storing import read_json
+from signmine.text.corpus import Text
+from signmine.text.listed import listed_words
 from signmine.text.plan import plan_words
 from signmine.text.vocabulary import find_mentions
 from signmine.text.wordlist import WordList
@@ -81,9 +86,9 @@ class Corpus:
         return Recording.read(broadcast, self.tables[broadcast])
 
     def decisions(self) -> list[Decision]:
-        """The reviews that stand, under the names that their broadcasts have now."""
+        """The reviews that stand, under the names that their words and broadcasts have now."""
         recordings = self._manifest.recordings()
-        return follow(read_tied(self.results, recordings), recordings)
+        return rename(follow(read_tied(self.results, recordings), recordings), mined_renames(self.results))
 
     def lexicon(self) -> Lexicon:
         """What the last run mined."""
@@ -134,14 +139,14 @@ class Miner:
         bags = self.bags(mentions)
         matches, classifiers = self.misvm(bags, self.search(bags))
         mined = mined_instances(mentions, matches, lambda name: self.cues[name]["text"].tolist())
-        decisions = by_word(self._decisions, vocabulary["word"], self.cues)
+        decisions = self._by_word(vocabulary["word"])
         return build_lexicon(vocabulary, mined, classifiers, decisions, self._settings["min_mentions"])
 
     def mentions(self, words: Sequence[str] | None = None) -> pd.DataFrame:
         return self._plan(words)[1]
 
     def bags(self, mentions: pd.DataFrame) -> pd.DataFrame:
-        reviewed = lessons(by_word(self._decisions, mentions["word"].unique(), self.cues), self._keys)
+        reviewed = lessons(self._by_word(mentions["word"]), self._keys)
         return self._named(steps.make_bags(self.model, self._keyed(mentions), reviewed, self._cues(), self._windows))
 
     def search(self, bags: pd.DataFrame) -> pd.DataFrame:
@@ -159,9 +164,19 @@ class Miner:
         listed: WordList | None = (
             None if words is None else {word: [] for word in ([words] if isinstance(words, str) else words)}
         )
-        language, most, fewest = (self._settings[key] for key in ("language", "vocabulary_size", "min_mentions"))
-        vocabulary, mentions = plan_words(self._cues(), listed, language, self.model.stems, most, fewest)
+        most, fewest = self._settings["vocabulary_size"], self._settings["min_mentions"]
+        vocabulary, mentions = plan_words(self._text, listed, most, fewest)
         return vocabulary, self._named(mentions)
+
+    @cached_property
+    def _text(self) -> Text:
+        return Text(self._cues(), self._settings["language"], self.model.stems)
+
+    def _by_word(self, words: Iterable[str]) -> dict[str, list[Decision]]:
+        """The reviews of these words. Those of *Morgen* are not those of *morgen*, even if only that is asked for."""
+        wanted = set(words)
+        names = [*(word.name for word in self._text.words), *sorted(wanted)]
+        return {word: found for word, found in by_word(self._decisions, names, self.cues).items() if word in wanted}
 
     def _cues(self) -> dict[str, pd.DataFrame]:
         return {key: self.cues[name] for key, name in self._names.items()}
@@ -185,11 +200,12 @@ def evaluate(
     signs = read_truth(
         Path(truth), mined["word"].tolist(), corpus.seconds, tiers, corpus.settings["language"], corpus.leads
     )
-    vocabulary, mentions = dict(zip(mined["word"], mined["forms"].str.split(", "), strict=True)), []
-    for name in signs["broadcast"].unique():
-        cues = tables.read_frame(corpus.tables[name].cues, tables.CUES)
-        mentions.append(find_mentions({name: cues}, vocabulary).join(cues[["start", "end"]], on="cue"))
-    evaluation = compare(lexicon.instances, mark_subtitled(signs, pd.concat(mentions)))
+    cues = {name: tables.read_frame(corpus.tables[name].cues, tables.CUES) for name in signs["broadcast"].unique()}
+    text = Text(cues, corpus.settings["language"])
+    listed = {word: [word, *forms.split(", ")] for word, forms in mined[["word", "forms"]].to_numpy()}
+    mentions = find_mentions(text, listed_words(text, listed))
+    mentions = mentions.join(pd.concat(cues)[["start", "end"]], on=["broadcast", "cue"])
+    evaluation = compare(lexicon.instances, mark_subtitled(signs, mentions))
     if evaluation.words.empty:
         raise InputError(Path(truth), "has no sign of a mined word that is subtitled, or near a cue that mentions it")
     return evaluation

@@ -21,7 +21,7 @@ lazy from signmine.commands.train_mouthing import train_mouthing
 lazy from signmine.config import DEFAULTS, chosen_config, load_config, read_config
 lazy from signmine.demo.run import run_demo
 lazy from signmine.pipeline.launcher import launch
-lazy from signmine.text.languages import language_code
+lazy from signmine.text.languages import chosen_language
 
 INTERRUPTED = 130
 RESULTS = "the results folder of a run"
@@ -86,6 +86,8 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("broadcasts", metavar="BROADCASTS", help="folder of videos and subtitles, or a sample sheet")
         sub.add_argument("--words", metavar="FILE", help="one word on each line (default: the 1,000 most frequent)")
         sub.add_argument("--language", metavar="CODE", type=str.lower, help="of the subtitles (default: en)")
+
+    check.add_argument("--write-words", metavar="FILE", type=Path, help="save the words and their forms, to correct")
 
     demo = command(commands, "demo", _demo, "draw a small subtitled programme with invented signs, and mine it")
     demo.add_argument("--out", metavar="DIR", type=Path, default="signmine-demo", help="(default: %(default)s)")
@@ -169,7 +171,7 @@ def _prune(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> int:
     given = {key: value for key in ("broadcasts", "words", "language") if (value := getattr(args, key)) is not None}
     config = load_config(args.configfile, given)
-    return check(config, language_code(config["language"]))
+    return check(config, chosen_language(config["language"]), args.write_words)
 
 
 def _demo(args: argparse.Namespace) -> int:

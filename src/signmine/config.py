@@ -57,6 +57,8 @@ def read_config(path: Path) -> Config:
     if not isinstance(config, dict | None):
         raise InputError(path, "must hold lines of the form `key: value`")
     config = merged(_lower_case(config or {}))
+    if config.get("language") is False:  # as YAML reads Norwegian's code
+        config["language"] = "no"
     config.pop("discard_tracking", None)  # which the first release saved in every results folder
     check_config(config, path)
     return config
@@ -94,8 +96,7 @@ def _check_section(section: Config, known: Config, source: Path | str, prefix: s
         if isinstance(value, dict) and "properties" in known[key]:
             _check_section(value, known[key]["properties"], source, f"{key}.")
         elif not Draft202012Validator(known[key]).is_valid(value):
-            hint = " Put it in quotes: YAML reads no as false." if (key, value) == ("language", False) else ""
-            raise InputError(source, f"{prefix}{key} must be {known[key]['description']}, not {value!r}.{hint}")
+            raise InputError(source, f"{prefix}{key} must be {known[key]['description']}, not {value!r}.")
 
 
 def check_results_folder(config: Config) -> None:

@@ -11,17 +11,20 @@ from signmine.mining.presets import PRESETS
 from signmine.pipeline.broadcasts import Broadcast
 from signmine.pipeline.samples import survey
 from signmine.pipeline.trained import trained_files
+from signmine.text.corpus import Text
 from signmine.text.plan import plan_words, remarks
 from signmine.text.subtitles import read_cues
-from signmine.text.wordlist import read_word_list
+from signmine.text.wordlist import read_word_list, write_word_list
 from signmine.vision.measuring import measure
 from signmine.wording import clock, counted, print_table
 
 COMMONEST = 20
 
 
-def check(config: Config, language: str) -> int:
+def check(config: Config, language: str, words_out: Path | None = None) -> int:
     """Returns the exit status, which is 1 if a run would stop or set a broadcast aside."""
+    if words_out and words_out.exists():
+        raise InputError(words_out, "is there already, and may hold corrections. Delete it, or choose another name.")
     found = survey(Path(config["broadcasts"]), language)
     if not found.broadcasts and not found.faults:
         raise found.why_empty()
@@ -42,7 +45,7 @@ def check(config: Config, language: str) -> int:
         print_table([("Broadcast", "Recording", "Subtitles", "Length", "Cues"), *rows])
     print(f"\n{counted(len(cues), 'broadcast')} can be read, {clock(seconds)} in all.")
     try:
-        warnings += _print_words(config, language, cues)
+        warnings += _print_words(config, language, cues, words_out)
         trained_files(config)
     except InputError as error:
         errors.append(str(error))
@@ -60,11 +63,14 @@ def _read(broadcast: Broadcast, language: str, encoding: str | None, warnings: l
     return extent.seconds, cues
 
 
-def _print_words(config: Config, language: str, cues: dict[str, pd.DataFrame]) -> list[str]:
+def _print_words(config: Config, language: str, cues: dict[str, pd.DataFrame], words_out: Path | None) -> list[str]:
     listed = read_word_list(Path(config["words"]), language) if config["words"] else None
-    fewest = config["min_mentions"]
-    words, _ = plan_words(cues, listed, language, PRESETS[config["preset"]].stems, config["vocabulary_size"], fewest)
+    text, fewest = Text(cues, language, PRESETS[config["preset"]].stems), config["min_mentions"]
+    words, _ = plan_words(text, listed, config["vocabulary_size"], fewest)
     mined = words[words["mentions"] >= fewest].sort_values("mentions", ascending=False, kind="stable")
     commonest = ", ".join(f"{row['word']} ({row['mentions']})" for row in mined[:COMMONEST].to_dict("records"))
     print(f"{counted(len(mined), 'word')} would be mined." + f" The commonest: {commonest}" * bool(commonest))
+    if words_out and cues:
+        write_word_list(words_out, words)
+        print(f"The words and their forms are in {words_out}. Correct it, and give it to `signmine run` as --words.")
     return remarks(cues, words, listed is not None, language) if cues else []

@@ -39,11 +39,16 @@ class _Instance:
 def by_word(
     decisions: Iterable[Decision], words: Iterable[str], broadcasts: Iterable[str] | None = None
 ) -> dict[str, list[Decision]]:
-    """Those on these words, in any letter case, and these broadcasts. The rest wait for theirs to come back."""
-    spelled, groups, known = {word.casefold(): word for word in words}, defaultdict(list), set(broadcasts or ())
+    """Those on these words and broadcasts. The rest wait for theirs to come back.
+
+    A decision's word may have other capitals, unless there is one with its own.
+    """
+    exact = dict.fromkeys(words)
+    spelled, groups, known = {word.casefold(): word for word in exact}, defaultdict(list), set(broadcasts or ())
     for decision in decisions:
         gone = broadcasts is not None and decision.at and decision.at[0] not in known
-        if (word := spelled.get(decision.word.casefold())) and not gone:
+        word = decision.word if decision.word in exact else spelled.get(decision.word.casefold())
+        if word and not gone:
             groups[word].append(decision)
     return groups
 

@@ -1,7 +1,10 @@
 """What the last finished run left in a results folder, whatever a later one has begun."""
 
+from pathlib import Path
+
 from signmine import tables
 from signmine.lexicon.decisions import Decision
+from signmine.lexicon.renaming import rename
 from signmine.lexicon.ties import Recordings, follow, read_tied
 from signmine.paths import Results
 
@@ -12,7 +15,12 @@ def mined_recordings(results: Results) -> Recordings:
     return notes.get("recordings") or {name: [] for name in sorted(notes["mined"])}
 
 
+def mined_renames(results: Results) -> dict[str, str]:
+    """The present name of each reviewed word that has changed its name."""
+    return tables.read_notes(results.words).get("renames", {}) if Path(results.words).exists() else {}
+
+
 def stored_decisions(results: Results) -> list[Decision]:
-    """All that stand, under the names that their broadcasts have in the lexicon."""
+    """All that stand, under the names that their words and broadcasts have in the lexicon."""
     recordings = mined_recordings(results)
-    return follow(read_tied(results, recordings), recordings)
+    return rename(follow(read_tied(results, recordings), recordings), mined_renames(results))

@@ -10,8 +10,8 @@ from signmine.lexicon.elan import read_elan
 from signmine.mining.default.lag import LEAST, MOST
 from signmine.reading.sheets import NUMBER, parse_time, parse_yes_or_no, read_rows
 from signmine.signals import FPS
+from signmine.text.forms import split_forms
 from signmine.text.subtitles import SLACK
-from signmine.text.words import split_forms
 from signmine.wording import clock
 
 COLUMNS = ["word", "broadcast", "start", "end"]
@@ -47,8 +47,9 @@ def read_truth(
             late = f"has {label!r} at {clock(start)}, but {name} ends at {clock(broadcasts[name])}"
             raise InputError(path, f"{late}. Times are seconds from the video's first frame.")
     truth = pd.DataFrame(signs, columns=[*COLUMNS, "subtitled"])
-    spelled = {tuple(split_forms(word, language)): word for word in words}
-    named = {label: spelled.get(tuple(split_forms(label, language)), "") for label in truth["word"].unique()}
+    spelled = {_letters(word, language): word for word in reversed(list(words))}
+    named = {label: spelled.get(_letters(label, language), "") for label in truth["word"].unique()}
+    named |= {word: word for word in words if word in named}  # Morgen and morgen may both be words
     if not any(named.values()):
         raise InputError(path, f"names none of the words that were mined. Its first is {signs[0][0]!r}.")
     return _merge_overlapping(truth.assign(word=truth["word"].map(named)))
@@ -60,6 +61,11 @@ def mark_subtitled(truth: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
     near = (pairs["end"] > pairs["start_cue"] + LEAST / FPS) & (pairs["start"] < pairs["end_cue"] + MOST / FPS)
     mentioned = truth.index.isin(pairs.loc[near, "index"])
     return truth.assign(subtitled=truth["subtitled"].where(truth["subtitled"].notna(), mentioned).astype(bool))
+
+
+def _letters(label: str, language: str) -> str:
+    """Glosses such as ICE-CREAM have hyphens for spaces."""
+    return " ".join(split_forms(label, language)).replace("-", " ")
 
 
 def _sheet_signs(path: Path, broadcasts: Collection[str], language: str) -> Iterator[Sign]:

@@ -17,7 +17,7 @@ from signmine.pipeline.manifest import Manifest
 from signmine.pipeline.samples import survey
 from signmine.pipeline.settings import changes, resolve_settings, save_settings, saved_settings
 from signmine.pipeline.trained import trained_files
-from signmine.text.languages import language_code
+from signmine.text.languages import chosen_language
 lazy from signmine.text.wordlist import read_word_list
 
 
@@ -35,7 +35,7 @@ def open_results(results: Results, defaults: Config, given: Config, retrack: boo
     if not stored and Path(results.tracking).exists():
         stored = Manifest.load(results.mined_manifest)
     config = resolve_settings(defaults, stored.defaults if stored else {}, saved, given)
-    config["language"] = language_code(config["language"])
+    config["language"] = chosen_language(config["language"])
     check_results_folder(config)
     inventory, complete = Inventory(results), False
     try:

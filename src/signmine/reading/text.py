@@ -20,7 +20,7 @@ LEGACY = {
     "et lt lv": ["cp1257"],
     "ko": ["cp949"],
     "ja": ["cp932", "euc_jis_2004"],
-    "zh": ["gb18030", "big5hkscs"],
+    "yue zh": ["gb18030", "big5hkscs"],
     "th": ["cp874"],
     "vi": ["cp1258"],
 }

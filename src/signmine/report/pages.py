@@ -21,6 +21,8 @@ from signmine.signals import FPS
 from signmine.storing import link, write_text
 from signmine.wording import clock, counted, some
 
+WORD_EDGE = r"(?:\b|(?<=[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]))"  # Thai, Chinese and their like have no spaces
+
 type Row = dict[str, Any]
 
 
@@ -91,7 +93,7 @@ class Pages:
                 "word_url": urls,
             }
             forms = "|".join(map(re.escape, sorted(row["forms"].split(", "), key=len, reverse=True)))
-            parts["mention"] = re.compile(rf"\b({forms or '(?!)'})\b", re.IGNORECASE)
+            parts["mention"] = re.compile(rf"{WORD_EDGE}({forms or '(?!)'}){WORD_EDGE}", re.IGNORECASE)
             self._render("word.html", self._layout.word_page(word), word=row, near=(previous, following), **parts)
         return [_entry(row, cards[row["word"]], described[row["word"]]) for row in rows]
 

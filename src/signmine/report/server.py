@@ -92,9 +92,11 @@ def make_app(results: Results, key: str) -> Flask:
 
 def _state(results: Results, word: str) -> dict[str, Any]:
     """A word's instances as the file has them now, whichever page made the decisions."""
-    mined, decisions = _mined(results), by_word(stored_decisions(results), [word], mined_recordings(results))
-    instances = apply_reviews(mined[mined["word"] == word], decisions).drop(columns=["word", "cue", "subtitle"])
-    last = decisions[word][-1] if word in decisions else None
+    mined, words = _mined(results), tables.read(results.words, tables.WORDS, ["word"])["word"].to_pylist()
+    decisions = by_word(stored_decisions(results), [*words, word], mined_recordings(results))[word]
+    instances = apply_reviews(mined[mined["word"] == word], {word: decisions} if decisions else {})
+    instances = instances.drop(columns=["word", "cue", "subtitle"])
+    last = decisions[-1] if decisions else None
     return {
         "instances": instances.to_dict("records"),
         "last": last and {"id": last.id, "action": last.action, "at": last.to or last.at},

@@ -13,10 +13,10 @@ from signmine.errors import InputError
 from signmine.reading import VIDEOS
 from signmine.text.captions import Caption, Captions, timecode_seconds
 from signmine.text.formats import parse_file
+from signmine.text.forms import split_forms
 from signmine.text.languages import other_language
 from signmine.text.rolling import tidy, unroll
 from signmine.text.speech import spoken
-from signmine.text.words import split_forms
 from signmine.wording import clock, counted
 lazy from signmine.text.tracks import parse_track
 

@@ -1,62 +1,112 @@
-"""Text → forms → words. A form is what stands in a subtitle (*dogs*); a word (*dog*) gathers its forms."""
+"""Usages → words. A word (*dog*) gathers its forms. Where the dictionary allows several, the corpus decides."""
 
 import unicodedata
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache
+from typing import NamedTuple
 
 import regex
-lazy import simplemma
 lazy from nltk.stem.snowball import SnowballStemmer
-lazy from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from signmine.errors import InputError
+from signmine.text.capitals import capitalised_lemma
+from signmine.text.dictionary import dictionary_of
+from signmine.text.evidence import Evidence
+from signmine.text.languages import function_words, grammar
+from signmine.text.lemmas import choose_lemma
+from signmine.text.usages import Usage
 
-FORM = regex.compile(r"\w+(?:'\w+)*")  # unlike `re`, `regex` counts combining marks as part of a word
 SNOWBALL = {
     "ar": "arabic", "da": "danish", "de": "german", "en": "english", "es": "spanish", "fi": "finnish", "fr": "french",
-    "hu": "hungarian", "it": "italian", "nb": "norwegian", "nl": "dutch", "no": "norwegian", "pt": "portuguese",
-    "ro": "romanian", "ru": "russian", "sv": "swedish",
+    "hu": "hungarian", "it": "italian", "nb": "norwegian", "nl": "dutch", "pt": "portuguese", "ro": "romanian",
+    "ru": "russian", "sv": "swedish",
 }  # fmt: skip
-UNSPACED = {"ja", "km", "lo", "my", "th", "zh"}
-DOTLESS = {"az", "tr"}  # where I is the capital of ı
-SPELLINGS = str.maketrans({"’": "'", "ʼ": "'", "´": "'", "\N{SOFT HYPHEN}": None, "\N{ARABIC TATWEEL}": None})  # noqa: RUF001
-ELIDED = {  # function words that lean on the next word, as in l'eau
-    "ca": regex.compile(r"\b([dlmnst])'"),
-    "fr": regex.compile(r"\b([cdjlmnst]|(?:jus|lors|puis)?qu)'"),
-    "it": regex.compile(r"\b([cdlmstv]|un|quest|(?:a|da|de|ne|que|su)ll)'"),
-}
 # What follows an apostrophe and is no part of the word, as in dog's and Ankara'da.
-ENDINGS = {"en": regex.compile("'s$"), "nl": regex.compile("'s$"), "tr": regex.compile("'.*")}
+ENDINGS = {"en": regex.compile("(?i)'(s|ll|d|re|ve|m)$"), "nl": regex.compile("(?i)'s$"), "tr": regex.compile("'.*")}
+# Spellings of one word differ in these letters, as in e-mail and email.
+VARIABLE_LETTERS = str.maketrans({"-": None, "ß": "ss", "œ": "oe", "ё": "е", "\N{ZERO WIDTH NON-JOINER}": None})  # noqa: RUF001
 
-type Reducer = Callable[[str], str]
+
+class Word(NamedTuple):
+    name: str
+    is_function: bool = False
 
 
-def split_forms(text: str, language: str = "en") -> list[str]:
-    text = unicodedata.normalize("NFKC", text.translate(SPELLINGS))
-    text = (text.replace("İ", "i").replace("I", "ı") if language in DOTLESS else text.replace("İ", "i")).lower()
-    return FORM.findall(ELIDED[language].sub(r"\1 ", text) if language in ELIDED else text)
+def choose_words(counts: Mapping[Usage, int], language: str, stems: bool = False) -> dict[Usage, Word]:
+    """The word of each usage. With `stems` it is all forms with one stem, and without a dictionary, one form."""
+    bare = {usage: _without_ending(usage, language) for usage in counts}
+    bare_counts: Counter[Usage] = Counter()
+    for usage, count in counts.items():
+        bare_counts[bare[usage]] += count
+    if not uses_stems(language, stems) and (dictionary := dictionary_of(language)):
+        evidence = Evidence(bare_counts, dictionary, language)
+        words = {usage: _word(evidence, usage) for usage in bare_counts}
+    else:
+        words = _by_stem(bare_counts, language)
+    named = _one_spelling(words, bare_counts)
+    return {usage: named[bare[usage]] for usage in counts}
+
+
+def uses_stems(language: str, wanted: bool) -> bool:
+    return wanted and language in SNOWBALL
+
+
+def plain(spelling: str) -> str:
+    """What the usual spellings of a word share. A number has Western digits."""
+    digits = regex.sub(r"[^\D0-9]", lambda digit: str(unicodedata.decimal(digit[0])), spelling)
+    return digits.translate(VARIABLE_LETTERS)
 
 
 @cache
-def reducer(language: str, stems: bool) -> Reducer:
-    """A function from a form to what its word's forms share: the lemma, else the stem, else the form itself."""
-    if language in UNSPACED:
-        raise InputError(f"language {language}", "is written without spaces between words, which is not supported")
-    choices = (_stemmer, _lemmatiser) if stems else (_lemmatiser, _stemmer)
-    reduce = next((found for choice in choices if (found := choice(language))), str)
-    return cache(lambda form: reduce(ENDINGS[language].sub("", form) if language in ENDINGS else form).lower())
+def stemmer(language: str) -> Callable[[str], str]:
+    return cache(SnowballStemmer(SNOWBALL[language]).stem) if language in SNOWBALL else str
 
 
-def _lemmatiser(language: str) -> Reducer | None:
-    def lemmatise(form: str) -> str:
-        lemma = simplemma.lemmatize(form, language)
-        # Without their capital, German nouns such as Haus and Schule pass for forms of hausen and schulen.
-        if language == "de" and lemma in (f"{form}n", f"{form}en") and simplemma.is_known(form.title(), language):
-            return simplemma.lemmatize(form.title(), language)
-        return lemma
+def _word(evidence: Evidence, usage: Usage) -> Word:
+    form, listed = usage.form, function_words(evidence.language)
+    if not any(map(str.isalpha, form)):
+        return Word(form)
+    if len(form) == 1 and form.isascii():
+        return Word(form, is_function=True)  # an initial, or part of an abbreviation
+    if name := capitalised_lemma(evidence, usage):
+        return Word(name)
+    if form not in listed:
+        lemma = choose_lemma(evidence, usage)
+        return Word(lemma, lemma in listed)
+    readings = evidence.dictionary.readings(form)
+    if form in grammar(evidence.language).nouns and evidence.is_surely_noun(usage):
+        return Word(readings.noun)
+    # The dictionary may have it under a word that is no function word, as *sommes* under *somme*.
+    return Word(readings.usual if readings.usual in listed else form, is_function=True)
 
-    return lemmatise if language in SUPPORTED_LANGUAGES else None
+
+def _without_ending(usage: Usage, language: str) -> Usage:
+    if language not in ENDINGS or "'" not in usage.form or usage.form in function_words(language):
+        return usage
+    ending = ENDINGS[language]
+    return Usage(ending.sub("", usage.form), ending.sub("", usage.spelling), usage.place)
 
 
-def _stemmer(language: str) -> Reducer | None:
-    return SnowballStemmer(SNOWBALL[language]).stem if language in SNOWBALL else None
+def _by_stem(counts: Mapping[Usage, int], language: str) -> dict[Usage, Word]:
+    """A stem such as "beauti" is no name for a word, so its commonest form stands for it."""
+    stem, listed = stemmer(language), function_words(language)
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for usage, count in sorted(counts.items()):
+        if usage.form not in listed:
+            forms[stem(usage.form)][usage.form] += count
+    return {
+        usage: Word(usage.form, True) if usage.form in listed else Word(forms[stem(usage.form)].most_common(1)[0][0])
+        for usage in counts
+    }
+
+
+def _one_spelling(words: dict[Usage, Word], counts: Mapping[Usage, int]) -> dict[Usage, Word]:
+    """Spellings of one word become the one that the corpus has most."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for usage, word in sorted(words.items()):
+        name, written = word.name, usage.form if word.name.islower() else usage.spelling
+        votes[plain(name)][name] += 0
+        if plain(written) == plain(name):
+            votes[plain(name)][written] += counts[usage]
+    names = {key: spellings.most_common(1)[0][0] for key, spellings in votes.items()}
+    return {usage: word._replace(name=names[plain(word.name)]) for usage, word in words.items()}

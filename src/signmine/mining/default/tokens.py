@@ -9,9 +9,8 @@ import numpy as np
 from signmine.mining.default.lag import Timing
 from signmine.mining.recordings import Recording
 from signmine.signals import FPS
-from signmine.text.languages import stop_words
+from signmine.text.corpus import Text
 from signmine.text.vocabulary import place_tokens
-from signmine.text.words import reducer
 
 LINGERING = 2.0  # seconds after its last word, beyond which a cue is only left on screen
 CONTEXT = 4  # forms to either side that are the same in a rerun
@@ -21,7 +20,7 @@ CONTEXT = 4  # forms to either side that are the same in a rerun
 class Tokens:
     """The forms in a broadcast's cues, in order. Times are in frames."""
 
-    words: np.ndarray  # empty for a function word
+    words: np.ndarray  # in lower case, on which broadcasts agree; empty for a function word
     cue: np.ndarray
     offsets: np.ndarray  # from the middle of the cue
     competes: np.ndarray
@@ -32,9 +31,8 @@ class Tokens:
     @classmethod
     def of(cls, recording: Recording, language: str) -> Self:
         cues, recorded = recording.cues, recording.first_frame + np.array([0, len(recording.joints)])
-        reduce, stop = reducer(language, False), stop_words(language)
         forms, cue, times = place_tokens(cues)
-        words = np.array(["" if form in stop else reduce(form) for form in forms], str)
+        words = np.strings.lower(Text({"": cues}, language).content_words(""))
         spans = cues[["start", "end"]].to_numpy(float) * FPS
         said = np.array([own[-1] + LINGERING if len(own) else np.inf for own in cues["times"]]) * FPS
         spans[:, 1] = np.minimum(spans[:, 1], said)

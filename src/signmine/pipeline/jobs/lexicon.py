@@ -13,6 +13,7 @@ from signmine.lexicon.appraisal import appraise_broadcasts
 from signmine.lexicon.decisions import parse_decisions
 from signmine.lexicon.entries import TOO_FEW, build_lexicon, mined_instances
 from signmine.lexicon.growth import add_newcomers, helped_by_refit
+from signmine.lexicon.renaming import rename
 from signmine.lexicon.reviews import by_word
 from signmine.lexicon.spreadsheet import write_csv
 from signmine.mining.windows import Windows
@@ -61,7 +62,8 @@ def gather(
         lambda name: tables.read(cues[keys[name]], tables.CUES, ["text"])["text"].to_pylist(),
         tables.relabel(joined(spotted, "matches", tables.MATCHES), names),
     )
-    standing = parse_decisions(decisions.encode(), Path(workspace.results.reviews))
+    renames = read_json(folder.contents)["renames"]
+    standing = rename(parse_decisions(decisions.encode(), Path(workspace.results.reviews)), renames)
     lexicon = build_lexicon(vocabulary, mined, classifiers, by_word(standing, vocabulary["word"], keys), fewest)
     found, words = lexicon.instances, lexicon.words
     counts = all_mentions["broadcast"].value_counts().to_dict()
@@ -73,13 +75,13 @@ def gather(
     tables.write(draft.mined, tables.MINED, mined)
     tables.write(draft.classifiers, tables.CLASSIFIERS, classifiers)
     tables.write(draft.instances, tables.INSTANCES, found)
-    tables.write(draft.words, tables.WORDS, words)
+    tables.write(draft.words, tables.WORDS, words, {"renames": renames})
     recordings = {name: contents for name, contents in manifest.recordings().items() if name in keys}
     tables.write(draft.broadcasts, tables.BROADCASTS, broadcasts, {"recordings": recordings})
     write_csv(draft.instances_csv, found)
     write_csv(draft.words_csv, words.assign(linked=words["linked"].map(", ".join)))
     write_csv(draft.broadcasts_csv, broadcasts)
-    write_text(draft.decisions, decisions)
+    write_text(draft.decisions, b"".join(decision.line() for decision in standing).decode())
     manifest.save(draft.mined_manifest)
     others = tables.read_frame(folder.other_words, tables.VOCABULARY)
     rare, root = words["status"] == TOO_FEW, workspace.results.below("")

@@ -15,6 +15,7 @@ from signmine.mining.windows import Windows
 from signmine.paths import MODEL, VERDICT, TrackingFolder, table_in
 from signmine.pipeline.jobs.workspace import Workspace
 from signmine.storing import write_json
+lazy from signmine.text.corpus import Text
 lazy from signmine.text.plan import plan_newcomer
 lazy from signmine.text.wordlist import read_word_list
 
@@ -88,7 +89,7 @@ def spot(
     list_path = workspace.other("words")
     listed = read_word_list(list_path, language) if list_path else None
     known = tables.read_frame(vocabulary, tables.VOCABULARY)
-    its_words, mentions = plan_newcomer(its_cues, known, listed, language, method.stems)
+    its_words, mentions = plan_newcomer(Text(its_cues, language, method.stems), known, listed)
     saved = _classifiers(*classifiers.values())
     rejected = _lessons(lessons, [key]).query("not accepted")
     its_bags = steps.make_bags(method, mentions[mentions["word"].isin(saved["word"])], rejected, its_cues, source)

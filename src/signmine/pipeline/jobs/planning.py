@@ -14,8 +14,10 @@ from signmine.pipeline.jobs.workspace import Workspace
 from signmine.storing import digest, keep_only, write_json
 lazy from signmine import tables
 lazy from signmine.lexicon.decisions import parse_decisions
+lazy from signmine.lexicon.renaming import find_renames, rename
 lazy from signmine.lexicon.reviews import by_word, lessons
 lazy from signmine.mining.presets import PRESETS
+lazy from signmine.text.corpus import Text
 lazy from signmine.text.plan import other_words, plan_words, remarks
 lazy from signmine.text.wordlist import read_word_list
 
@@ -60,21 +62,22 @@ def plan(
     batches: int | str,
 ) -> None:
     """`names` are those of the basis and of the newcomers that were reviewed. `word_list` is a digest."""
-    folder, stems = PlanFolder(path), PRESETS[preset].stems
-    shelf = tables.Shelf(cues, tables.CUES, ["forms"])
+    folder = PlanFolder(path)
+    text = Text(tables.Shelf(cues, tables.CUES, ["text", "forms"]), language, PRESETS[preset].stems)
     list_path = workspace.other("words")
     listed = read_word_list(list_path, language) if list_path else None
-    words, mentions = plan_words(shelf, listed, language, stems, vocabulary_size, min_mentions)
+    words, mentions = plan_words(text, listed, vocabulary_size, min_mentions)
     by_name = tables.Shelf(dict(sorted((names[key], cues[key]) for key in cues)), tables.CUES, ["forms"])
     for remark in remarks(by_name, words, listed is not None, language):
         log.warning("warning: %s", remark)
     tables.write(folder.vocabulary, tables.VOCABULARY, words)
-    others = words[:0] if listed else other_words(shelf, words, language, stems)
+    others = words[:0] if listed else other_words(text, words)
     tables.write(folder.other_words, tables.VOCABULARY, others)
 
     standing = parse_decisions(decisions.encode(), Path(workspace.results.reviews))
     keys = {name: key for key, name in names.items()}
-    all_lessons = lessons(by_word(standing, words["word"], keys), keys)
+    renames = {} if listed else find_renames(standing, words, language)
+    all_lessons = lessons(by_word(rename(standing, renames), words["word"], keys), keys)
     tables.write(folder.lessons, tables.LESSONS, all_lessons)
     batch_of, described = {word: _batch(word, batches) for word in mentions["word"].unique()}, {}
     for batch, batch_mentions in mentions.groupby(mentions["word"].map(batch_of)):
@@ -89,6 +92,7 @@ def plan(
         }
     contents = {
         "batches": described,
+        "renames": renames,
         "vocabulary_digest": _digest_of(words.assign(forms=words["forms"].map(" ".join))),
         "lessons_digests": {key: _digest_of(rows) for key, rows in all_lessons.groupby("broadcast")},
     }

@@ -1,0 +1,111 @@
+"""Find the words of a user's list in the text. Each gathers its own forms, and no others."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import regex
+
+from signmine.text.capitals import CAPITALISED_NOUNS
+from signmine.text.corpus import Run, Text
+from signmine.text.forms import lower, split_forms
+from signmine.text.usages import NOUN, Usage
+from signmine.text.vocabulary import Vocabulary
+from signmine.text.wordlist import WordList
+from signmine.text.words import choose_words, plain
+
+
+def listed_words(text: Text, words: WordList) -> Vocabulary:
+    """A group that names its own word among the others lists all of its forms. In any other, each gathers more."""
+    index = _Index(text)
+    closed = {word for word, others in words.items() if index.form(word) in map(index.form, others)}
+    taken = {index.form(entry) for word, others in words.items() for entry in (word, *others)}
+    vocabulary = {}
+    for word, others in words.items():
+        forms = {index.form(entry) for entry in (word, *others)}
+        if word in closed:
+            runs = index.in_forms(word, forms)
+        else:
+            runs = {run for entry in (word, *others) for run in index.gathered(entry)}
+            runs = {run for run in runs if text.form_of(run) in forms or not index.is_claimed(run, taken)}
+        vocabulary[word] = sorted(runs)
+    return vocabulary
+
+
+class _Index:
+    def __init__(self, text: Text) -> None:
+        self._text, self._language, self._key = text, text.language, text.key
+        self._by_form: dict[str, set[Run]] = defaultdict(set)
+        self._by_name: dict[str, set[Run]] = defaultdict(set)
+        self._by_key: dict[str, set[Run]] = defaultdict(set)
+        self._keys = [self._key(word.name) for word in text.words]
+        self._phrases: dict[int, dict[str, set[Run]]] = {}
+        for number, (usage, word) in enumerate(zip(text.usages, text.words, strict=True)):
+            self._by_form[usage.form].add((number,))
+            self._by_name[plain(word.name)].add((number,))
+            self._by_key[self._keys[number]].add((number,))
+
+    def form(self, entry: str) -> str:
+        return " ".join(split_forms(entry, self._language))
+
+    def gathered(self, entry: str) -> set[Run]:
+        """With or without its hyphens, so that *ice cream* finds *ice-creams*."""
+        parts = regex.split("[ -]", self.form(entry))
+        if len(parts) == 1:
+            return self._word(entry)
+        keys = "".join(self._key(self._lemma(part)) for part in parts), self._key("".join(parts))
+        joined = self._word(entry if " " not in self.form(entry) else "-".join(parts))
+        if " " in self.form(entry):  # *a part* is not *apart*
+            joined = {run for run in joined if "-" in self._text.form_of(run)}
+        return joined.union(*(self._phrases_of(len(parts)).get(key, ()) for key in keys))
+
+    def in_forms(self, word: str, forms: Iterable[str]) -> set[Run]:
+        """Where the text has a form as this word and as another, as it may have *macht*, only the former."""
+        gathered = self.gathered(word)
+        gathered = {run for run in gathered if not self._text.words[run[0]].is_function or len(run) > 1} or gathered
+        runs = set()
+        for form in forms:
+            having = self._having(form)
+            was_added = not having & gathered and not (gathered and form == self.form(word))
+            runs |= having if was_added else having & gathered
+        return runs
+
+    def is_claimed(self, run: Run, taken: set[str]) -> bool:
+        """Whether its form is listed itself. *Macht* on the list takes nothing from *machen*, though."""
+        form = self._text.form_of(run)
+        return form in taken and (len(run) > 1 or run in self._word(form))
+
+    def _word(self, entry: str) -> set[Run]:
+        """The word with that spelling, else with other capitals, else the one that it is a form of."""
+        form = self.form(entry)
+        if found := self._by_name.get(plain(entry)) or self._by_key.get(self._key(form)):
+            return found
+        spelling = entry if self._language in CAPITALISED_NOUNS and entry.istitle() else ""
+        lemma = self._lemma(form, spelling)
+        if lower(lemma, self._language) != form:
+            return self._by_key.get(self._key(lemma), set()) | self._by_form.get(form, set())
+        # It is a word of its own, but the text has it at most as a form of another: *running*, or *macht* for *Macht*.
+        return {run for run in self._by_form.get(form, ()) if not self._is_surely_other(run, bool(spelling))}
+
+    def _is_surely_other(self, run: Run, has_capital: bool) -> bool:
+        (number,) = run
+        return self._text.words[number].is_function or (has_capital and bool(self._text.usages[number].spelling))
+
+    def _lemma(self, form: str, spelling: str = "") -> str:
+        """Lists name a word as a dictionary would, so *été* is the noun."""
+        usage = Usage(form, spelling, NOUN)
+        return choose_words({usage: 1}, self._language, self._text.stems)[usage].name
+
+    def _having(self, form: str) -> set[Run]:
+        if " " not in form:
+            return self._by_form.get(form, set())
+        return {run for run in self.gathered(form) if self._text.form_of(run) == form}
+
+    def _phrases_of(self, length: int) -> dict[str, set[Run]]:
+        """Every run of that length, under its words and under its forms."""
+        if length not in self._phrases:
+            phrases = self._phrases[length] = defaultdict(set)
+            form_keys = [self._key(usage.form) for usage in self._text.usages]
+            for run in {run for broadcast in self._text.tokens for _, run in self._text.runs(broadcast, length)}:
+                for keys in (self._keys, form_keys):
+                    phrases["".join(keys[number] for number in run)].add(run)
+        return self._phrases[length]
