@@ -4,9 +4,10 @@ from makers import cues_of, text_of
 from signmine.errors import InputError
 from signmine.text.corpus import Text
 from signmine.text.forms import split_forms
-from signmine.text.languages import other_language
+from signmine.text.languages import doubt_language
 from signmine.text.plan import plan_words
 from signmine.text.repeats import find_repeats
+from signmine.text.subtitles import read_cues
 from signmine.text.vocabulary import place_tokens
 from signmine.text.wordlist import read_word_list
 
@@ -51,11 +52,19 @@ def test_a_group_gathers_the_mentions_of_its_words(tmp_path, name, text):
 
 def test_subtitles_in_another_language_are_noticed():
     german, russian = split_forms("Es wird am Morgen in den Bergen regnen, " * 10), ["дождь"] * 80
-    assert other_language(german, "de") is None
-    assert other_language(german, "en") == "seems to be in the language de, not en"
-    assert other_language(german, "pl") == "seems to be in the language de, not pl"
-    assert other_language(russian, "en") == "doesn't seem to be in the language en"
-    assert other_language(russian, "be") is None
+    assert doubt_language(german, "de") is None
+    assert doubt_language(german, "en") == "seems to be in the language de, not en"
+    assert doubt_language(german, "pl") == "seems to be in the language de, not pl"
+    assert doubt_language(russian, "en") == "doesn't seem to be in the language en"
+    assert doubt_language(russian, "be") is None
+
+
+def test_subtitles_that_are_plainly_in_another_language_are_not_mined(tmp_path):
+    path = tmp_path / "a.srt"
+    path.write_text("1\n00:00:01,000 --> 00:00:59,000\n" + "Es wird mit dem Wind auch auf den Bergen regnen. " * 10)
+    assert len(read_cues(path, "de")) == 1
+    with pytest.raises(InputError, match=r"language de, not en\. Set --language"):
+        read_cues(path, "en")
 
 
 def test_a_repeat_is_noticed_however_it_is_cut_into_cues():

@@ -36,6 +36,7 @@ class Lookout:
     size: list[int]
     quality: Row
     lag: np.ndarray  # rows of a time and the lag there, in seconds
+    lead: float = 0.0  # seconds for which a player plays sound before the first frame
 
     def times(self, seconds: float) -> np.ndarray:
         """Of the steps of the curves in `quality`."""
@@ -55,6 +56,7 @@ class Pages:
         self._templates.filters |= {"clock": clock, "counted": counted, "some": some, "curve": _curve}
         self._templates.globals |= {
             "FPS": FPS,
+            "played": lambda seconds, name: clock(seconds + broadcasts[name].lead),  # as a player shows that time
             "broadcast_url": cache(lambda own: self._url(layout.broadcast_page(own))),
         }
         self.clips_used: set[Path] = set()

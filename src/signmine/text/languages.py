@@ -23,6 +23,7 @@ NAMES = {name: code for code, names in _SPELLED.items() for name in names.split(
 SAME_WORDS = {"no": "nb"}  # Subtitles that are marked as Norwegian are in Bokmål.
 COUNTRIES = {"cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk"}  # whose codes are no language's
 SAME_LISTS = {"bs": "hr", "sr": "hr", "ms": "id", "nn": "nb", "yue": "zh"}  # languages that share a list
+CLEAR_LEAD, CLEAR_SHARE = 3, 0.2  # times the share of the set language's function words, and of the text
 FEWEST_FORMS = 60  # to judge a text's language by
 USUAL_SHARE, LEAST_SHARE = 0.33, 0.04  # of a text, that its language's function words surely and barely make up
 
@@ -87,20 +88,30 @@ def grammar(language: str) -> Grammar:
 
 
 def other_language(forms: list[str], language: str) -> str | None:
-    """A remark, if these forms are plainly not of the language."""
+    """The language that these forms plainly are in, if that is another and signmine has a list for both."""
+    if len(forms) < FEWEST_FORMS or not function_words(language):
+        return None
+    shares = _shares(forms)
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] > max(CLEAR_LEAD * shares[SAME_LISTS.get(language, language)], CLEAR_SHARE) else None
+
+
+def doubt_language(forms: list[str], language: str) -> str | None:
+    """A remark, if these forms may be of another language. They could also be glosses, or of one that is akin."""
     if len(forms) < FEWEST_FORMS:
         return None
-    counts = Counter(forms)
-
-    def share(code: str) -> float:
-        return sum(counts[form] for form in function_words(code) & counts.keys()) / len(forms)
-
-    best = max(_read("function_words.toml"), key=share)
-    if not function_words(language):
-        return f"seems to be in the language {best}, not {language}" if share(best) > USUAL_SHARE else None
-    if share(best) > max(1.5 * share(language), 0.2):
+    shares = _shares(forms)
+    best, share = max(shares, key=shares.__getitem__), shares.get(SAME_LISTS.get(language, language))
+    if shares[best] > (USUAL_SHARE if share is None else max(1.5 * share, CLEAR_SHARE)):
         return f"seems to be in the language {best}, not {language}"
-    return f"doesn't seem to be in the language {language}" if share(language) < LEAST_SHARE else None
+    return f"doesn't seem to be in the language {language}" if share is not None and share < LEAST_SHARE else None
+
+
+def _shares(forms: list[str]) -> dict[str, float]:
+    """How much of the text each language's function words make up."""
+    counts = Counter(forms)
+    present = {code: counts.keys() & function_words(code) for code in _read("function_words.toml")}
+    return {code: sum(counts[form] for form in found) / len(forms) for code, found in present.items()}
 
 
 @cache

@@ -14,7 +14,7 @@ from signmine.reading import VIDEOS
 from signmine.text.captions import Caption, Captions, timecode_seconds
 from signmine.text.formats import parse_file
 from signmine.text.forms import split_forms
-from signmine.text.languages import other_language
+from signmine.text.languages import doubt_language, other_language
 from signmine.text.rolling import tidy, unroll
 from signmine.text.speech import spoken
 from signmine.wording import clock, counted
@@ -72,7 +72,10 @@ def read_cues(
         warn(f"{counted(late.sum(), 'cue')} after the recording's end at {clock(seconds)} left out")
     if parsed.unreadable > 0:
         warn(f"{counted(parsed.unreadable, 'cue')} with malformed times left out")
-    if remark := other_language([form for forms in cues["forms"] for form in forms], language):
+    all_forms = [form for forms in cues["forms"] for form in forms]
+    if other := other_language(all_forms, language):
+        raise InputError(path, f"seems to be in the language {other}, not {language}. Set --language.")
+    if remark := doubt_language(all_forms, language):
         warn(f"{remark}. Set --language.")
     return cues[~late]
 

@@ -70,7 +70,7 @@ def pages(
         curve = np.column_stack([said["start"].to_numpy()[: len(lag)], lag])[spread(len(lag), LAG_POINTS)]
         extraction, folder = Extraction.read(tracked), _clip_folder(workspace, key, code)
         seen = bool(entry.recipe["video"]), extraction.size, extraction.quality
-        lookouts[entry.name] = Lookout(entry.recordings()[0], folder, *seen, curve)
+        lookouts[entry.name] = Lookout(entry.recordings()[0], folder, *seen, curve, entry.extent.lead)
     report = Pages(Layout(Path(Results(path).report)), lookouts)
     broadcasts = tables.read_frame(results.broadcasts, tables.BROADCASTS)
     listed = report.write_words(words, instances, shown, timelines)
