@@ -101,6 +101,8 @@ def test_german_nouns_are_not_taken_for_verbs(spell):
         ("en", ["Tell us of the US."], "US", "us"),
         ("de", ["Er ist gehörlos.", "Gehörlose Kinder, die Gehörlosen."], "gehörlos", "gehörlos gehörlose gehörlosen"),
         ("de", ["Sie ist hörend, eine hörende Frau. Wir hören."], "hörend", "hörend hörende"),
+        ("de", ["es wird wärmer", "die wärmeren tage", "sehr warm"], "warm", "warm wärmer wärmeren"),
+        ("de", ["ein tief", "das tief", "im tief", "tiefe wolken"], "Tief", "tief tiefe"),
         ("de", ["Er sagt, was sie gesagt hat."], "sagen", "gesagt sagt"),
         ("de", ["Die Straße, die Straße und die Strassen."], "Straße", "strassen straße"),
         ("fr", ["L'été est chaud. Il a été là."], "été", "été"),
@@ -121,6 +123,11 @@ def test_a_form_of_two_words_counts_for_the_one_that_it_is():
     assert counts_in(["Er macht Pause."], "de", {"Macht": []}) == {"Macht": 0}
     assert counts_in(["Elle porte la porte."], "fr", {"porte": [], "porter": []}) == {"porte": 1, "porter": 1}
     assert counts_in(GERMAN, "de", {"morgen": [], "Morgen": [], "GAST": []}) == {"morgen": 1, "Morgen": 1, "GAST": 2}
+
+
+def test_a_listed_word_has_its_own_form_where_nothing_speaks_against_it():
+    sentences = ["The bowling", *["Go bowling"] * 9, "She is bowling"]
+    assert counts_in(sentences, "en", {"bowling": []}) == {"bowling": 10}
 
 
 def test_listed_words_keep_their_spelling_and_their_own_form():

@@ -63,8 +63,10 @@ class Dictionary:
 
     def adjective(self, form: str) -> str | None:
         """The dictionary takes the German *gehörlose* for the noun *Gehörloser*, even without a capital."""
-        stem = ADJECTIVE_ENDING.sub("", form)
-        return next((stem for ending in ("em", "en", "es") if self._lemmas.get(stem + ending) == stem), None)
+        for stem in (ADJECTIVE_ENDING.sub("", form), self._lemmas.get(form, "").lower()):
+            if any(self._lemmas.get(stem + ending) == stem for ending in ("em", "en", "es")):
+                return stem
+        return None
 
     def further(self, lemma: str) -> str:
         """*Nouvelles* is listed under *nouvelle*, and that under *nouveau*. English forms have one ending at most."""

@@ -8,7 +8,7 @@ import regex
 from signmine.text.capitals import CAPITALISED_NOUNS
 from signmine.text.corpus import Run, Text
 from signmine.text.forms import lower, split_forms
-from signmine.text.usages import NOUN, Usage
+from signmine.text.usages import NOUN, VERB, Usage
 from signmine.text.vocabulary import Vocabulary
 from signmine.text.wordlist import WordList
 from signmine.text.words import choose_words, plain
@@ -18,17 +18,16 @@ def listed_words(text: Text, words: WordList) -> Vocabulary:
     """A group that names its own word among the others lists all of its forms. In any other, each gathers more."""
     index = _Index(text)
     closed = {word for word, others in words.items() if index.form(word) in map(index.form, others)}
-    taken = {index.form(entry) for word, others in words.items() for entry in (word, *others)}
-    vocabulary = {}
+    found, named = {}, {}  # all that each word finds, and the part of it that is spelled as in the list
     for word, others in words.items():
         forms = {index.form(entry) for entry in (word, *others)}
         if word in closed:
-            runs = index.in_forms(word, forms)
+            found[word] = index.in_forms(word, forms)
         else:
-            runs = {run for entry in (word, *others) for run in index.gathered(entry)}
-            runs = {run for run in runs if text.form_of(run) in forms or not index.is_claimed(run, taken)}
-        vocabulary[word] = sorted(runs)
-    return vocabulary
+            found[word] = {run for entry in (word, *others) for run in index.gathered(entry) | index.in_doubt(entry)}
+        named[word] = {run for run in found[word] if text.form_of(run) in forms}
+    taken = set().union(*named.values())  # With both in the list, *glass* leaves *glasses* to that entry.
+    return {word: sorted(named[word] | (found[word] - taken)) for word in words}
 
 
 class _Index:
@@ -58,6 +57,18 @@ class _Index:
             joined = {run for run in joined if "-" in self._text.form_of(run)}
         return joined.union(*(self._phrases_of(len(parts)).get(key, ()) for key in keys))
 
+    def in_doubt(self, entry: str) -> set[Run]:
+        """Those with this very form that went to another word for want of evidence, as *bowling* may go to *bowl*."""
+        form, runs = self.form(entry), set()
+        is_name = self._language in CAPITALISED_NOUNS and entry.istitle()
+        twins = self._by_key.get(self._key(form), set())  # that differ at most in their capitals
+        for (number,) in self._by_form.get(form, ()):
+            usage = self._text.usages[number]
+            is_other = self._text.words[number].is_function or usage.place == VERB or (is_name and usage.spelling)
+            if not is_other and (number,) not in twins:
+                runs.add((number,))
+        return runs
+
     def in_forms(self, word: str, forms: Iterable[str]) -> set[Run]:
         """Where the text has a form as this word and as another, as it may have *macht*, only the former."""
         gathered = self.gathered(word)
@@ -69,11 +80,6 @@ class _Index:
             runs |= having if was_added else having & gathered
         return runs
 
-    def is_claimed(self, run: Run, taken: set[str]) -> bool:
-        """Whether its form is listed itself. *Macht* on the list takes nothing from *machen*, though."""
-        form = self._text.form_of(run)
-        return form in taken and (len(run) > 1 or run in self._word(form))
-
     def _word(self, entry: str) -> set[Run]:
         """The word with that spelling, else with other capitals, else the one that it is a form of."""
         form = self.form(entry)
@@ -81,14 +87,9 @@ class _Index:
             return found
         spelling = entry if self._language in CAPITALISED_NOUNS and entry.istitle() else ""
         lemma = self._lemma(form, spelling)
-        if lower(lemma, self._language) != form:
-            return self._by_key.get(self._key(lemma), set()) | self._by_form.get(form, set())
-        # It is a word of its own, but the text has it at most as a form of another: *running*, or *macht* for *Macht*.
-        return {run for run in self._by_form.get(form, ()) if not self._is_surely_other(run, bool(spelling))}
-
-    def _is_surely_other(self, run: Run, has_capital: bool) -> bool:
-        (number,) = run
-        return self._text.words[number].is_function or (has_capital and bool(self._text.usages[number].spelling))
+        if lower(lemma, self._language) == form:  # It is a word of its own, which the text doesn't have.
+            return set()
+        return self._by_key.get(self._key(lemma), set()) | self._by_form.get(form, set())
 
     def _lemma(self, form: str, spelling: str = "") -> str:
         """Lists name a word as a dictionary would, so *été* is the noun."""

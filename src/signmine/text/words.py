@@ -43,7 +43,7 @@ def choose_words(counts: Mapping[Usage, int], language: str, stems: bool = False
         words = {usage: _word(evidence, usage) for usage in bare_counts}
     else:
         words = _by_stem(bare_counts, language)
-    named = _one_spelling(words, bare_counts)
+    named = _one_spelling(_join_unsure_capitals(words, bare_counts), bare_counts)
     return {usage: named[bare[usage]] for usage in counts}
 
 
@@ -98,6 +98,19 @@ def _by_stem(counts: Mapping[Usage, int], language: str) -> dict[Usage, Word]:
         usage: Word(usage.form, True) if usage.form in listed else Word(forms[stem(usage.form)].most_common(1)[0][0])
         for usage in counts
     }
+
+
+def _join_unsure_capitals(words: dict[Usage, Word], counts: Mapping[Usage, int]) -> dict[Usage, Word]:
+    """*Hoch* and *hoch* are two words only where the subtitles show both spellings. Else the commoner name holds."""
+    shown = {word for usage, word in words.items() if usage.spelling}
+    twins: dict[tuple[str, bool], Counter[Word]] = defaultdict(Counter)
+    for usage, word in sorted(words.items()):
+        twins[word.name.lower(), word.is_function][word] += counts[usage]
+    joined = {}
+    for group in twins.values():
+        kept = max(group, key=lambda word: (word in shown, group[word]))
+        joined |= {word: word if word in shown else kept for word in group}
+    return {usage: joined[word] for usage, word in words.items()}
 
 
 def _one_spelling(words: dict[Usage, Word], counts: Mapping[Usage, int]) -> dict[Usage, Word]:
