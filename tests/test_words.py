@@ -54,6 +54,10 @@ def test_any_text_gives_forms_without_spaces_and_words_with_names(sentence, lang
         ("fr", "L'arc-en-ciel, 10\u202f000 fois", "l arc-en-ciel 10000 fois"),
         ("pt", "Chama-se guarda-chuva", "chama se guarda-chuva"),
         ("de", "Wetter-\nbericht an Sonn-\nund Feiertagen", "wetter-bericht an sonn und feiertagen"),
+        ("en", "W-w-what, I-I re-read it in the U.K.", "what i re-read it in the uk"),
+        ("de", "Lehrer*innen und Schüler:innen", "lehrer und schüler"),
+        ("fr", "C'est-à-dire", "c'est-à-dire"),
+        ("zh", "我也没时间。我不知道。", "我 也 没 时间 我 不 知道"),
         ("ca", "El col·legi", "el col·legi"),
     ],
 )  # fmt: skip
@@ -98,6 +102,13 @@ def test_german_nouns_are_not_taken_for_verbs(spell):
         ("en", ["I think he was thinking what she thought."], "think", "think thinking thought"),
         ("en", ["The Prime Minister and a minister. Ministers agree."], "minister", "minister ministers"),
         ("en", ["An e-mail, an e-mail, two e-mails or an email."], "e-mail", "e-mail e-mails email"),
+        ("en", ["Mr. Jones came."], "Jones", "jones"),
+        ("en", ["In the 1960s."], "1960s", "1960s"),
+        ("es", ["Sí, ella lo sabe."], "sí", "sí"),
+        ("de", ["Die Waren waren teuer."], "Ware", "waren"),
+        ("de", ["Gibt's das? Es gibt das."], "geben", "gibt gibt's"),
+        ("de", ["DIE PREISE STEIGEN."], "steigen", "steigen"),
+        ("sr", ["Школа, школа и škole."], "школа", "škole школа"),
         ("en", ["Tell us of the US."], "US", "us"),
         ("de", ["Er ist gehörlos.", "Gehörlose Kinder, die Gehörlosen."], "gehörlos", "gehörlos gehörlose gehörlosen"),
         ("de", ["Sie ist hörend, eine hörende Frau. Wir hören."], "hörend", "hörend hörende"),
@@ -128,6 +139,11 @@ def test_a_form_of_two_words_counts_for_the_one_that_it_is():
 def test_a_listed_word_has_its_own_form_where_nothing_speaks_against_it():
     sentences = ["The bowling", *["Go bowling"] * 9, "She is bowling"]
     assert counts_in(sentences, "en", {"bowling": []}) == {"bowling": 10}
+
+
+def test_a_listed_word_is_evidence_for_its_forms():
+    assert counts_in(["Le prix monte."], "fr", {"monter": []}) == {"monter": 1}
+    assert counts_in(["IN ZWEI STUNDEN"], "de", {"Stunde": []}) == {"Stunde": 1}
 
 
 def test_listed_words_keep_their_spelling_and_their_own_form():

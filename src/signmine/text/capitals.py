@@ -23,7 +23,10 @@ def capitalised_lemma(evidence: Evidence, usage: Usage) -> str | None:
             return spelling  # such as US beside us
         unstressed = [other for other in spellings if not other.isupper()]
         spelling = max(unstressed, key=spellings.__getitem__, default=spelling)
-    if spelling == form or (form in function_words(evidence.language) and form not in grammar(evidence.language).nouns):
+    may_be_noun = form in grammar(evidence.language).nouns or (
+        evidence.language in CAPITALISED_NOUNS and usage.place == NOUN and bool(usage.spelling)  # die Waren
+    )
+    if spelling == form or (form in function_words(evidence.language) and not may_be_noun):
         return None
     entry = evidence.dictionary.entry(spelling)
     if evidence.language in CAPITALISED_NOUNS:
@@ -82,4 +85,7 @@ def _capitalised_without_evidence(evidence: Evidence, usage: Usage) -> str | Non
         return capitalised if usage.place == NOUN else None
     # Stunden bears out no verb stunden, as it is a form of the noun too.
     is_verb_too = any(evidence.dictionary.entry(other.capitalize()) != capitalised for other in evidence.forms[usual])
-    return capitalised if places[NOUN] > places[VERB] or not (places[VERB] or is_verb_too) else None
+    # A form that is an infinitive, such as steigen, needs more: the noun must be there too.
+    noun = lower(capitalised, evidence.language)
+    is_likely_verb = is_verb_too or (form == usual and not (evidence.places.get(noun) or noun in evidence.expected))
+    return capitalised if places[NOUN] > places[VERB] or not (places[VERB] or is_likely_verb) else None

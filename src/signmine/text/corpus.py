@@ -1,14 +1,14 @@
 """The subtitles of a corpus as rows of tokens, with the word of each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from signmine.text.forms import lower
 from signmine.text.usages import Usage, read_usages
-from signmine.text.words import choose_words, plain, stemmer, uses_stems
+from signmine.text.words import Word, choose_words, plain, stemmer, uses_stems
 
 type Run = tuple[int, ...]  # tokens in a row, each as the number of its usage
 
@@ -26,9 +26,13 @@ class Text:
             self.cues[broadcast] = np.repeat(np.arange(len(sentences)), np.array(list(map(len, sentences)), int))
         self.usages = list(numbers)
         self.counts = np.bincount(np.concatenate([np.zeros(0, int), *self.tokens.values()])).tolist()
-        chosen = choose_words(dict(zip(self.usages, self.counts, strict=True)), language, stems)
-        self.words = [chosen[usage] for usage in self.usages]
+        self.words = self.choose_words()
         self._content = np.array(["" if word.is_function else word.name for word in self.words], str)
+
+    def choose_words(self, expected: Collection[str] = ()) -> list[Word]:
+        """That of each usage."""
+        chosen = choose_words(dict(zip(self.usages, self.counts, strict=True)), self.language, self.stems, expected)
+        return [chosen[usage] for usage in self.usages]
 
     def content_words(self, broadcast: str) -> np.ndarray:
         """The word of each token, or nothing for a function word."""

@@ -1,7 +1,7 @@
 """How a corpus uses each form: with which capitals, after which words, and beside which other forms of its lemma."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from signmine.text.dictionary import Dictionary
 from signmine.text.usages import NOUN, VERB, Usage
@@ -10,7 +10,10 @@ NOUN_SHARE = 0.15  # of a noun's usages that surely are in a noun's place. It is
 
 
 class Evidence:
-    def __init__(self, counts: Mapping[Usage, int], dictionary: Dictionary, language: str) -> None:
+    def __init__(
+        self, counts: Mapping[Usage, int], dictionary: Dictionary, language: str, expected: Collection[str] = ()
+    ) -> None:
+        self.expected = expected  # lemmas that the user has listed, in lower case
         self.dictionary, self.language = dictionary, language
         self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self.places: dict[str, Counter[str]] = defaultdict(Counter)

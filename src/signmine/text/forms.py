@@ -27,8 +27,13 @@ DIGIT_GROUP = regex.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)|(?<=\b\d{1,
 LINE_BREAK = regex.compile(rf"(?<={LETTER})- *\n *(\p{{Ll}}+)")
 ELIDED = {  # function words that lean on the next word, as in l'eau
     "ca": regex.compile(r"(?i)\b([dlmnst])'"),
-    "fr": regex.compile(r"(?i)\b([cdjlmnst]|(?:jus|lors|puis)?qu)'"),
+    "fr": regex.compile(r"(?i)\b([cdjlmnst]|(?:jus|lors|puis)?qu)'(?!est-à-dire)"),
     "it": regex.compile(r"(?i)\b([cdlmstv]|un|quest|(?:a|da|de|ne|que|su)ll)'"),
+}
+DOTTED = regex.compile(r"\b(?:\p{Lu}\.){2,}")  # as in U.K.
+UNSPOKEN = {  # the start of a stutter, and the ending that is written for both genders
+    "de": regex.compile(r"(?<=\p{Ll})[*:_/]-?in(?:nen)?\b"),
+    "en": regex.compile(r"(?i)\b(?!so-so)(\p{L}{1,2})-(?:\1-)*(?=\1)(?<!\b(?:re|co|de|un)-)"),
 }
 ATTACHED = {  # function words that a hyphen ties to another word, as in dit-il
     "ca": regex.compile(r"(?i)-(?=(?:me|te|se|l[aio]|l[eo]s|nos|v?[ou]s|hi|ho|ne)\b)"),
@@ -68,6 +73,9 @@ def _tidy(text: str, language: str) -> str:
         text = OPTIONAL_MARKS.sub("", text).translate(LETTERS.get(language, {}))
     if "\n" in text:  # A word may be broken at the line's end, but "Sonn- und Feiertag" is not one word.
         text = LINE_BREAK.sub(lambda match: match[0] if match[1] in function_words(language) else f"-{match[1]}", text)
+    text = DOTTED.sub(lambda match: match[0].replace(".", ""), text)
+    if language in UNSPOKEN:
+        text = UNSPOKEN[language].sub("", text)
     if language in ATTACHED:
         text = ATTACHED[language].sub(" ", text)
     return ELIDED[language].sub(r"\1 ", text) if language in ELIDED else text

@@ -30,11 +30,12 @@ def _other_verb(evidence: Evidence, usage: Usage) -> str | None:
     form, readings, places = usage.form, evidence.dictionary.readings(usage.form), evidence.places[usage.form]
     if not readings.verbs:
         return None
-    verb = max(readings.verbs, key=lambda verb: evidence.others(verb, form))
+    verb = max(readings.verbs, key=lambda verb: (evidence.others(verb, form), verb in evidence.expected))
     support = evidence.others(verb, form)
     if form in grammar(evidence.language).verbs:
         return verb
     if readings.usual != form:  # The dictionary has *ouvrent* under *ouvrer*.
         return verb if support > evidence.others(readings.usual, form) / RIVAL_SHARE else None
     is_mostly_verb = places[VERB] > places[NOUN] or places[NOUN] <= RIVAL_SHARE * NOUN_SHARE * places.total()
-    return verb if usage.place == VERB or (is_mostly_verb and support > RIVAL_SHARE * places.total()) else None
+    is_borne_out = support > RIVAL_SHARE * places.total() or verb in evidence.expected
+    return verb if usage.place == VERB or (is_mostly_verb and is_borne_out) else None

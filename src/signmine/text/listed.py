@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 import regex
 
 from signmine.text.capitals import CAPITALISED_NOUNS
 from signmine.text.corpus import Run, Text
 from signmine.text.forms import lower, split_forms
+from signmine.text.languages import function_words
 from signmine.text.usages import NOUN, VERB, Usage
 from signmine.text.vocabulary import Vocabulary
 from signmine.text.wordlist import WordList
@@ -16,11 +18,12 @@ from signmine.text.words import choose_words, plain
 
 def listed_words(text: Text, words: WordList) -> Vocabulary:
     """A group that names its own word among the others lists all of its forms. In any other, each gathers more."""
-    index = _Index(text)
-    closed = {word for word, others in words.items() if index.form(word) in map(index.form, others)}
+    form = partial(_form, language=text.language)
+    closed = {word for word, others in words.items() if form(word) in map(form, others)}
+    index = _Index(text, {form(entry) for word in words.keys() - closed for entry in (word, *words[word])})
     found, named = {}, {}  # all that each word finds, and the part of it that is spelled as in the list
     for word, others in words.items():
-        forms = {index.form(entry) for entry in (word, *others)}
+        forms = {form(entry) for entry in (word, *others)}
         if word in closed:
             found[word] = index.in_forms(word, forms)
         else:
@@ -30,21 +33,24 @@ def listed_words(text: Text, words: WordList) -> Vocabulary:
     return {word: sorted(named[word] | (found[word] - taken)) for word in words}
 
 
+def _form(entry: str, language: str) -> str:
+    return " ".join(split_forms(entry, language))
+
+
 class _Index:
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: Text, expected: set[str]) -> None:
+        self._words = text.choose_words(expected) if expected else text.words
+        self.form = partial(_form, language=text.language)
         self._text, self._language, self._key = text, text.language, text.key
         self._by_form: dict[str, set[Run]] = defaultdict(set)
         self._by_name: dict[str, set[Run]] = defaultdict(set)
         self._by_key: dict[str, set[Run]] = defaultdict(set)
-        self._keys = [self._key(word.name) for word in text.words]
+        self._keys = [self._key(word.name) for word in self._words]
         self._phrases: dict[int, dict[str, set[Run]]] = {}
-        for number, (usage, word) in enumerate(zip(text.usages, text.words, strict=True)):
+        for number, (usage, word) in enumerate(zip(text.usages, self._words, strict=True)):
             self._by_form[usage.form].add((number,))
             self._by_name[plain(word.name)].add((number,))
             self._by_key[self._keys[number]].add((number,))
-
-    def form(self, entry: str) -> str:
-        return " ".join(split_forms(entry, self._language))
 
     def gathered(self, entry: str) -> set[Run]:
         """With or without its hyphens, so that *ice cream* finds *ice-creams*."""
@@ -59,12 +65,13 @@ class _Index:
 
     def in_doubt(self, entry: str) -> set[Run]:
         """Those with this very form that went to another word for want of evidence, as *bowling* may go to *bowl*."""
-        form, runs = self.form(entry), set()
+        form = self.form(entry)
+        runs: set[Run] = set()
         is_name = self._language in CAPITALISED_NOUNS and entry.istitle()
         twins = self._by_key.get(self._key(form), set())  # that differ at most in their capitals
         for (number,) in self._by_form.get(form, ()):
             usage = self._text.usages[number]
-            is_other = self._text.words[number].is_function or usage.place == VERB or (is_name and usage.spelling)
+            is_other = self._words[number].is_function or usage.place == VERB or (is_name and usage.spelling)
             if not is_other and (number,) not in twins:
                 runs.add((number,))
         return runs
@@ -72,7 +79,7 @@ class _Index:
     def in_forms(self, word: str, forms: Iterable[str]) -> set[Run]:
         """Where the text has a form as this word and as another, as it may have *macht*, only the former."""
         gathered = self.gathered(word)
-        gathered = {run for run in gathered if not self._text.words[run[0]].is_function or len(run) > 1} or gathered
+        gathered = {run for run in gathered if not self._words[run[0]].is_function or len(run) > 1} or gathered
         runs = set()
         for form in forms:
             having = self._having(form)
@@ -89,6 +96,8 @@ class _Index:
         lemma = self._lemma(form, spelling)
         if lower(lemma, self._language) == form:  # It is a word of its own, which the text doesn't have.
             return set()
+        if lemma in function_words(self._language):  # whose forms are words of their own, as *me* and *we* are
+            return self._by_form.get(form, set())
         return self._by_key.get(self._key(lemma), set()) | self._by_form.get(form, set())
 
     def _lemma(self, form: str, spelling: str = "") -> str:

@@ -9,6 +9,7 @@ from signmine.text.forms import lower, split_spellings
 from signmine.text.languages import grammar
 
 NOUN, VERB = "noun", "verb"
+TITLES = {"mr", "mrs", "ms", "dr", "prof", "st", "sr", "sra", "mme"}  # whose full stop ends no sentence
 TITLE_WORDS = 3  # a cue with so many words, all with capitals, is a title
 
 
@@ -29,7 +30,7 @@ def read_usages(cues: pd.DataFrame, language: str) -> Iterator[list[Usage]]:
         usages: list[Usage] = []
         place = ""
         for form, (gap, spelling) in zip(forms, _align(forms, written, language), strict=True):
-            may_start = not usages or gap.strip() not in ("", ",")
+            may_start = not usages or (gap.strip() not in ("", ",") and usages[-1].form not in TITLES)
             is_telling = says_something and (spelling == form or not may_start or _has_inner_capital(spelling))
             usages.append(Usage(form, spelling if is_telling else "", "" if gap.strip() else place))
             place = places.get(form, "")

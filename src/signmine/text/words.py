@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -22,9 +22,18 @@ SNOWBALL = {
     "ru": "russian", "sv": "swedish",
 }  # fmt: skip
 # What follows an apostrophe and is no part of the word, as in dog's and Ankara'da.
-ENDINGS = {"en": regex.compile("(?i)'(s|ll|d|re|ve|m)$"), "nl": regex.compile("(?i)'s$"), "tr": regex.compile("'.*")}
+ENDINGS = {
+    "de": regex.compile("(?i)'s$"),
+    "en": regex.compile("(?i)'(s|ll|d|re|ve|m)$"),
+    "nl": regex.compile("(?i)'s$"),
+    "tr": regex.compile("'.*"),
+}
 # Spellings of one word differ in these letters, as in e-mail and email.
-VARIABLE_LETTERS = str.maketrans({"-": None, "ß": "ss", "œ": "oe", "ё": "е", "\N{ZERO WIDTH NON-JOINER}": None})  # noqa: RUF001
+VARIABLE_LETTERS = str.maketrans(
+    {"-": None, "ß": "ss", "œ": "oe", "î": "i", "ё": "e", "\N{ZERO WIDTH NON-JOINER}": None}
+    | dict(zip("абвгдђежзијклмнопрстћуфхцчш", "abvgdđežzijklmnoprstćufhcčš", strict=True))  # Serbian has both scripts
+    | {"љ": "lj", "њ": "nj", "џ": "dž"}
+)
 
 
 class Word(NamedTuple):
@@ -32,14 +41,19 @@ class Word(NamedTuple):
     is_function: bool = False
 
 
-def choose_words(counts: Mapping[Usage, int], language: str, stems: bool = False) -> dict[Usage, Word]:
-    """The word of each usage. With `stems` it is all forms with one stem, and without a dictionary, one form."""
+def choose_words(
+    counts: Mapping[Usage, int], language: str, stems: bool = False, expected: Collection[str] = ()
+) -> dict[Usage, Word]:
+    """The word of each usage. With `stems` it is all forms with one stem, and without a dictionary, one form.
+
+    `expected` are words that the user has listed, in lower case. They count as evidence.
+    """
     bare = {usage: _without_ending(usage, language) for usage in counts}
     bare_counts: Counter[Usage] = Counter()
     for usage, count in counts.items():
         bare_counts[bare[usage]] += count
     if not uses_stems(language, stems) and (dictionary := dictionary_of(language)):
-        evidence = Evidence(bare_counts, dictionary, language)
+        evidence = Evidence(bare_counts, dictionary, language, expected)
         words = {usage: _word(evidence, usage) for usage in bare_counts}
     else:
         words = _by_stem(bare_counts, language)
@@ -64,7 +78,7 @@ def stemmer(language: str) -> Callable[[str], str]:
 
 def _word(evidence: Evidence, usage: Usage) -> Word:
     form, listed = usage.form, function_words(evidence.language)
-    if not any(map(str.isalpha, form)):
+    if not any(map(str.isalpha, form)) or form[0].isdecimal():
         return Word(form)
     if len(form) == 1 and form.isascii():
         return Word(form, is_function=True)  # an initial, or part of an abbreviation
@@ -106,7 +120,7 @@ def _join_unsure_capitals(words: dict[Usage, Word], counts: Mapping[Usage, int])
     twins: dict[tuple[str, bool], Counter[Word]] = defaultdict(Counter)
     for usage, word in sorted(words.items()):
         twins[word.name.lower(), word.is_function][word] += counts[usage]
-    joined = {}
+    joined: dict[Word, Word] = {}
     for group in twins.values():
         kept = max(group, key=lambda word: (word in shown, group[word]))
         joined |= {word: word if word in shown else kept for word in group}
