@@ -16,6 +16,10 @@ language: en
 # With null, it is told from each file and the language, and a file that leaves doubt is set aside.
 encoding: null
 
+# The tier that holds the translations in ELAN files, such as news.eaf beside news.mp4. They then stand for subtitles.
+# With null, ELAN files are passed over.
+subtitle_tier: null
+
 # A text file with one word, phrase or group (buy: purchase, shop) on each line.
 # All of them are mined, function words too.
 # With null, the most frequent content words are mined.

@@ -36,9 +36,9 @@ COMMAND = [sys.executable, "-m", "signmine", *RUN]
 MEMBERS, NEW = ["monday", "monday/late"], "arrival"
 LEXICON = {"gather": 1, "instances": 1}
 MINING = {"bags": 2, "search": 2, "misvm": 2}
-RENEWAL = {"basis": 1, "learn": 1, "plan": 1, **MINING, **LEXICON}
-ARRIVAL = dict.fromkeys(["cues", "track", "join", "extract", "basis", "embed", "spot"], 1) | LEXICON
-TABLES = ["instances.csv", "words.csv", "broadcasts.csv", "classifiers.parquet"]
+RENEWAL = {"basis": 1, "learn": 1, "plan": 1, "signs": 3, **MINING, **LEXICON}
+ARRIVAL = dict.fromkeys(["cues", "track", "join", "extract", "basis", "embed", "spot", "signs"], 1) | LEXICON
+TABLES = ["instances.csv", "words.csv", "broadcasts.csv", "classifiers.parquet", "signs.csv"]
 
 
 def run(project, *flags, status=0, command=RUN):
@@ -122,14 +122,14 @@ def test_a_word_added_to_the_list_is_mined_without_the_other_batches(project):
     with (project / "words.txt").open("a") as file:
         file.write("fog\n")
     jobs, summary = run(project)
-    assert jobs == dict.fromkeys(["plan", "bags", "search", "misvm", "spot"], 1) | LEXICON
+    assert jobs == dict.fromkeys(["plan", "bags", "search", "misvm", "spot"], 1) | {"signs": 3} | LEXICON
     assert "new words: fog; newly found: fog" in summary
     assert instances(project).query("word != 'fog'").reset_index(drop=True).equals(before)
 
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [(NEW, dict.fromkeys(["basis", "embed", "spot"], 1) | LEXICON), (MEMBERS[0], RENEWAL | {"embed": 3})],
+    [(NEW, dict.fromkeys(["basis", "embed", "spot", "signs"], 1) | LEXICON), (MEMBERS[0], RENEWAL | {"embed": 3})],
 )
 @pytest.mark.slow
 def test_edited_subtitles_are_never_tracked_again(project, name, expected):
@@ -156,7 +156,7 @@ def test_a_replaced_recording_is_tracked_again_whatever_its_date(project):
 def test_a_removed_member_renews_the_basis_and_spares_the_broadcast_below_it(project):
     for suffix in (".pose", ".vtt"):
         (project / f"tv/{MEMBERS[0]}{suffix}").unlink()
-    assert run(project)[0] == RENEWAL | {"embed": 2, "extract": 1}
+    assert run(project)[0] == RENEWAL | {"embed": 2, "signs": 2, "extract": 1}
     assert set(instances(project)["broadcast"]) == {MEMBERS[1], NEW}
     assert [path.name for path in (project / "results/broadcasts" / MEMBERS[0]).iterdir()] == ["late"]
 
@@ -169,14 +169,12 @@ def test_faulty_broadcasts_are_set_aside_until_they_change(project, models):
     (tv / "junk.mp4").write_text("junk")
     for name in ("nobody", "blank", "junk"):
         (tv / f"{name}.vtt").write_text("WEBVTT\n\n00:00.000 --> 00:01.000\nRain")
-    shutil.copy(tv / f"{NEW}.pose", tv / "bare.pose")
     subtitles = (tv / f"{NEW}.vtt").rename(project / "kept.vtt")
     (tv / f"{NEW}.vtt").write_text("junk")
     listing = {path: path.stat().st_mtime_ns for path in [tv, *tv.rglob("*")]}
     jobs, summary = run(project, status=3, command=whole)
     assert not jobs.keys() & {"learn", "bags"}
     causes = {
-        "bare": "bare.pose: has no subtitles",
         "blank": "no signer was found",
         "junk": "junk.mp4: can&#39;t be read as a video",
         "nobody": "no signer was found",

@@ -52,7 +52,6 @@ def test_a_stray_quote_in_a_sheet_does_not_swallow_the_later_rows(tmp_path, late
     ("names", "message"),
     [
         (["a.vtt"], "holds no broadcasts"),
-        (["a.pose", "b.vtt"], r"a\.pose: has no subtitles"),
         (["a.mp4", "a.de.vtt"], r"only a\.de\.vtt"),
         (["a.mkv", "a.mp4", "a.vtt"], r"same stem as a\.mp4"),
     ],

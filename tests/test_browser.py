@@ -179,3 +179,16 @@ def test_two_tabs_keep_each_others_decisions(context, serve):
     one.goto(address)
     one.get_by_label("Show").select_option("reviewed")
     expect(one.locator("#entries a")).to_have_attribute("href", f"words/{file_name('Rain')}.html")
+
+
+def test_a_spot_that_is_accepted_joins_its_variant(context, awkward, serve):
+    write_pose_corpus(awkward / "tv", {"bare": 1.0}, sentences=8, first_seed=7)
+    (awkward / "tv/bare.vtt").unlink()
+    drive(awkward, "report")
+    page = open_word(context, serve(), "rain")
+    before = page.locator("#variants figure").count()
+    expect(page.locator("#spotted figure")).to_have_count(1)
+    page.locator("#spotted figure").focus()
+    press(page, "a")
+    expect(page.locator("#variants figure")).to_have_count(before + 1)
+    expect(page.locator("#variants [data-broadcast=bare] .verdict")).to_have_text("accepted")

@@ -12,7 +12,7 @@ from signmine.demo.programme import compose
 from signmine.mining.bags import unroll
 from signmine.mining.default.confidence import Chance
 from signmine.mining.default.frames import Frames
-from signmine.mining.default.lag import _chain
+from signmine.mining.default.lag import chain
 from signmine.mining.default.likelihood import Background
 from signmine.mining.default.parameters import Parameters
 from signmine.mining.default.problem import Problem
@@ -76,7 +76,7 @@ def test_the_chain_agrees_with_summing_over_all_paths():
     for path in map(list, product(range(3), repeat=4)):
         likelihood = np.exp(evidence[range(4), path].sum())
         expected[range(4), path] += prior[path[0]] * moves[path[:-1], path[1:]].prod() * likelihood
-    np.testing.assert_allclose(_chain(evidence, moves, prior), expected / expected.sum(1, keepdims=True))
+    np.testing.assert_allclose(chain(evidence, moves, prior), expected / expected.sum(1, keepdims=True))
 
 
 def test_a_sign_that_one_token_explains_is_taken_from_the_others_alone():

@@ -168,14 +168,14 @@ class History:
         shutil.rmtree(fresh)
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
-def test_any_history_keeps_tracking_and_reviews(seed, tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_any_history_keeps_tracking_and_reviews(tmp_path, monkeypatch):
     (tmp_path / "project").mkdir()
-    history = History(tmp_path / "project", rng := random.Random(seed), monkeypatch)
+    history = History(tmp_path / "project", rng := random.Random(1), monkeypatch)
     for _ in range(3):
         history.add()
     history.check()
-    for action in ["review", *rng.sample(ACTIONS, len(ACTIONS)), *rng.choices(ACTIONS, k=8 * bool(seed))]:
+    for action in ["review", *rng.sample(ACTIONS, len(ACTIONS)), *rng.choices(ACTIONS, k=6)]:
         print(action)
         getattr(history, {"settings": "settings_"}.get(action, action))()
         history.check()

@@ -71,6 +71,7 @@ def test_clips_show_the_signer_at_the_right_frames_from_one_pass_and_are_cut_onc
 def test_each_variant_is_shown_and_reviewed_instances_make_room_for_others():
     instances = pd.DataFrame({"word": "rain", "start": np.arange(10.0), "end": np.arange(10.0) + 0.5})
     instances = instances.assign(variant=[1] * 9 + [2], review=["accepted"] * 3 + [""] * 7, typical=False)
+    instances = instances.assign(cue=0, confidence=0.9)
     instances.loc[6, "typical"] = True
     shown = choose_shown(instances, pd.DataFrame({"word": ["rain"], "status": ["found"]}), 3)
     assert shown.index.tolist() == [0, 1, 2, 3, 6, 9]

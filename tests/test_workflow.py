@@ -125,7 +125,7 @@ def test_check_lists_the_pairs_the_words_and_every_problem(project):
     assert re.search(r"2024/tue\.sday +tue\.sday\.pose +tue\.sday\.vtt +1:\d\d +28\n", run.stdout)
     for part in ["3 broadcasts can be read, 3:", "Rain (21)", "rerun repeats 2024/tue.sday", "mention zebra"]:
         assert part in run.stdout
-    for part in ["junk.mp4: can't be read", "bare.pose: has no subtitles", "stray.vtt: belongs to no video"]:
+    for part in ["junk.mp4: can't be read", "bare.pose: can't be read", "stray.vtt: belongs to no video"]:
         assert part in run.stdout
 
 
@@ -223,7 +223,6 @@ def test_a_corpus_too_small_to_mine_says_so(tmp_path):
     ("files", "flags", "message"),
     [
         ({}, [], "tv: holds no broadcasts"),
-        ({"tv/a.pose": ""}, [], "a.pose: has no subtitles"),
         ({"tv/a.mp4": "junk", "tv/a.vtt": CUE}, [], "a.mp4: can't be read as a video"),
         ({"tv/a.pose": "junk", "tv/a.vtt": CUE}, [], "a.pose: can't be read as a .pose file"),
         ({"tv/a.pose": "junk", "tv/a.vtt": CUE, "w.txt": "a, b"}, ["--words", "w.txt"], "holds several entries"),

@@ -16,10 +16,13 @@ from signmine.lexicon.entries import TOO_FEW, Lexicon, build_lexicon, mined_inst
 from signmine.lexicon.evaluation import Evaluation, compare
 from signmine.lexicon.renaming import rename
 from signmine.lexicon.reviews import by_word, lessons
+from signmine.lexicon.signs import name_hits
 from signmine.lexicon.stored import mined_renames
 from signmine.lexicon.ties import follow, read_tied
 from signmine.lexicon.truth import mark_subtitled, read_truth
 from signmine.mining import steps
+from signmine.mining.default.finding import Query
+from signmine.mining.default.method import Default
 from signmine.mining.method import Method, load_model
 from signmine.mining.presets import PRESETS
 from signmine.mining.recordings import Recording, read_sample
@@ -36,6 +39,7 @@ from signmine.text.plan import plan_words
 from signmine.text.vocabulary import find_mentions
 from signmine.text.wordlist import WordList
 from signmine.wording import some
+lazy from signmine.pipeline.clip_reading import read_clip
 
 __all__ = ["Corpus", "Evaluation", "InputError", "Lexicon", "Miner", "evaluate", "run"]
 
@@ -97,8 +101,29 @@ class Corpus:
         instances = tables.read_frame(self.results.instances, tables.INSTANCES)
         return Lexicon(instances, tables.read_frame(self.results.words, tables.WORDS))
 
+    def signs(self) -> pd.DataFrame:
+        """Every sign that the last run recognised, with or without a subtitle."""
+        if not Path(self.results.signs).is_file():
+            raise InputError(self.results.root, "has no signs yet. Run `signmine run` to its end.")
+        return tables.read_frame(self.results.signs, tables.SIGNS)
+
+    def find(self, clip: Path | str, hits: int = 20) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Look up the sign in a video or .pose file. Returns the stretches that are most like it, and the words."""
+        model, windows = self._model_and_windows()
+        if not isinstance(model, Default):
+            raise InputError(self.results.root, "was mined with the paper's method, which can't look up a clip")
+        query = Query.of(model.corpus, read_clip(Path(clip), self.settings))
+        if not len(query.weights):
+            raise InputError(Path(clip), "shows a signer, but no sign: the hands stay at rest")
+        found = query.hits(model.corpus, windows, hits)
+        words = query.words(model.spotter(tables.read_frame(self.results.classifiers, tables.CLASSIFIERS)))
+        return name_hits(found, self.signs()), words
+
     def miner(self) -> Miner:
         """With the corpus model of the last run, which takes no time."""
+        return Miner(self, *self._model_and_windows())
+
+    def _model_and_windows(self) -> tuple[Method, dict[str, Windows]]:
         self.lexicon()
         overview, mined = read_json(self.results.overview), read_manifest(self.results, as_mined=True)
         if "model" not in overview or mined.entries != self._manifest.entries:
@@ -106,14 +131,15 @@ class Corpus:
         preset = read_json(self.results.provenance)["settings"]["preset"]
         model = load_model(self.results.below(overview["model"]), PRESETS[preset])
         paths = {name: self.results.below(overview["windows"][key]) for name, key in overview["keys"].items()}
-        return Miner(self, model, {name: Windows.open(paths[name]) for name in sorted(paths)})
+        return model, {name: Windows.open(paths[name]) for name in sorted(paths)}
 
     def learn(self, preset: str = "default", **options: Any) -> Miner:
         """Learn a corpus model, and hold every broadcast's windows in memory. `options` go to the preset."""
         check_config({"preset": preset}, "learn")
         language, signer = self.settings["language"], self.settings["signer"]
         paths = {self.keys[name]: self.tables[name] for name in self.broadcasts}
-        sample, archive = read_sample(paths, signer)
+        with_text = {key: own for key, own in paths.items() if tables.kind_of_text(own.cues) != tables.NO_TEXT}
+        sample, archive = read_sample(with_text, signer)
         with threadpool_limits(1):  # as in the workflow: threads would change the rounding, and with it the results
             model = PRESETS[preset].learn(sample, language, signer, archive, **options)
             windows = {key: model.embed(Recording.read(key, paths[key]), language) for key in paths}
@@ -159,6 +185,13 @@ class Miner:
             given = self._keyed(bags), self._keyed(candidates)
             matches, classifiers = steps.train_classifiers(self.model, *given, self._windows)
         return self._named(matches), classifiers
+
+    def spot(self, classifiers: pd.DataFrame) -> pd.DataFrame:
+        """Where those signs are in every broadcast, by their looks alone."""
+        with threadpool_limits(1):
+            spotter = self.model.spotter(classifiers)
+            spots = [spotter(windows).assign(broadcast=name) for name, windows in self.windows.items()]
+        return pd.concat(spots, ignore_index=True)
 
     def _plan(self, words: Sequence[str] | None) -> tuple[pd.DataFrame, pd.DataFrame]:
         listed: WordList | None = (

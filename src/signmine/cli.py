@@ -11,6 +11,7 @@ from signmine.errors import ERROR_PREFIX, InputError
 lazy from signmine.commands.check import check
 lazy from signmine.commands.evaluate import print_evaluation
 lazy from signmine.commands.export import export
+lazy from signmine.commands.find import find
 lazy from signmine.commands.preview import preview
 lazy from signmine.commands.prune import prune
 lazy from signmine.commands.review import review
@@ -109,13 +110,16 @@ def _parser() -> argparse.ArgumentParser:
         "--format",
         required=True,
         type=str.lower,
-        choices=["eaf", "clips", "pose", "wlasl"],
-        help="ELAN files, video clips, .pose files, or JSON in WLASL's form",
+        choices=["eaf", "clips", "pose", "wlasl", "vtt"],
+        help="ELAN files, video clips, .pose files, JSON in WLASL's form, or subtitles timed to the signing",
     )
     export.add_argument("--out", metavar="DIR", type=Path, help="(default: RESULTS/export/FORMAT)")
     export.add_argument("--min-confidence", metavar="P", type=_share, default=0.0, help="from 0 to 1 (default: 0)")
     export.add_argument("--accepted", action="store_true", help="only the instances that were accepted in review")
+    export.add_argument("--spotted", action="store_true", help="also the signs that no subtitle accounts for")
     export.add_argument("--plain", action="store_true", help="clips on grey, where a broadcast has a clean copy")
+
+    find = command(commands, "find", _find, "look up the sign of a clip: where else it is, and its likeliest words")
 
     prune = command(commands, "prune", _prune, "list the tracking that is not in use, and delete it if you confirm")
     prune.add_argument("--gone", action="store_true", help="also that of broadcasts whose recordings have gone")
@@ -140,9 +144,11 @@ def _parser() -> argparse.ArgumentParser:
     lips.add_argument("sources", metavar="SOURCE", nargs="+", type=Path, help="CSV file of contours, video or folder")
     lips.add_argument("--out", metavar="FILE", type=Path, default="lips.npz", help="(default: %(default)s)")
 
-    for sub in (review, export, prune, forest):
+    for sub in (review, export, find, prune, forest):
         sub.add_argument("results", metavar="RESULTS", type=Path, help=RESULTS)
-    for sub in (export, forest):
+    find.add_argument("clip", metavar="CLIP", type=Path, help="a video or a .pose file of one sign")
+    find.add_argument("--out", metavar="FILE", type=Path, help="write the hits to this CSV file")
+    for sub in (export, find, forest):
         sub.add_argument("--broadcasts", metavar="DIR", type=Path, help="where they are, if they moved since the run")
     for sub in (run, check, preview, mouthing, lips):
         sub.add_argument("--configfile", metavar="FILE", type=Path, help="YAML file with more settings")
@@ -189,7 +195,13 @@ def _review(args: argparse.Namespace) -> int:
 
 
 def _export(args: argparse.Namespace) -> int:
-    print(export(args.results, args.format, args.out, args.min_confidence, args.accepted, args.broadcasts, args.plain))
+    choices = args.min_confidence, args.accepted, args.broadcasts, args.plain, args.spotted
+    print(export(args.results, args.format, args.out, *choices))
+    return 0
+
+
+def _find(args: argparse.Namespace) -> int:
+    find(args.results, args.clip, args.out, args.broadcasts)
     return 0
 
 

@@ -14,3 +14,10 @@ class InputError(Exception):
         self.brief = f"{source.name if isinstance(source, Path) else source}: {cause}"
         # Jobs run in the results folder, where a relative path would mislead.
         super().__init__(f"{source.resolve() if isinstance(source, Path) else source}: {cause}")
+
+
+class NoText(InputError):
+    """A recording has no subtitles at all. It can still be searched for the signs that others have taught."""
+
+    def __init__(self, recording: Path) -> None:
+        super().__init__(recording, f"has no subtitles. Put {recording.stem}.vtt or {recording.stem}.srt beside it.")

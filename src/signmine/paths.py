@@ -15,6 +15,8 @@ TOP_LEVEL = [
     "report",
     "instances.csv",
     "instances.parquet",
+    "signs.csv",
+    "signs.parquet",
     "classifiers.parquet",
     "words.csv",
     "broadcasts.csv",
@@ -82,6 +84,7 @@ class Results:
         self.settings = self.below(SETTINGS)
         self.reviews = self.below("reviews.jsonl")
         self.exports = self.below("export")
+        self.finds = self.below("work/finds")
         self.logs = self.below("logs")
         self.lock = self.below(".snakemake/signmine.lock")
         self.inventory = self.below(".snakemake/contents.json")
@@ -98,6 +101,8 @@ class Results:
 
         self.instances = self.below("instances.parquet")
         self.instances_csv = self.below("instances.csv")
+        self.signs = self.below("signs.parquet")
+        self.signs_csv = self.below("signs.csv")
         self.classifiers = self.below("classifiers.parquet")
         self.words_csv = self.below("words.csv")
         self.broadcasts_csv = self.below("broadcasts.csv")
@@ -105,6 +110,7 @@ class Results:
         self.words = self.below("work/words.parquet")
         self.broadcasts = self.below("work/broadcasts.parquet")
         self.mined = self.below("work/mined.parquet")
+        self.spotted = self.below("work/spotted.parquet")  # like those, but away from the subtitles
         self.overview = self.below("work/overview.json")  # for the summary, as users save the CSV files over
         self.mined_manifest = self.below("work/manifest.json")  # as it was when the lexicon was made
         self.decisions = self.below("work/plan/decisions.jsonl")  # likewise
@@ -116,7 +122,7 @@ class Results:
         """Those that are replaced together."""
         public = [self.instances_csv, self.words_csv, self.broadcasts_csv, self.classifiers, self.provenance]
         private = [self.words, self.broadcasts, self.mined, self.overview, self.mined_manifest, self.decisions]
-        return [self.instances, *public, *private]
+        return [self.instances, *public, *private, self.signs, self.signs_csv, self.spotted]
 
     def named(self, broadcast: str) -> TrackingFolder:
         return TrackingFolder(f"{self.tables}/{broadcast}")

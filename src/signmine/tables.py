@@ -35,6 +35,8 @@ FRAMES_A_GROUP = 20 * FPS  # the least that is read for a short stretch; smaller
 SHORT_TABLE = 20  # rows, up to which opening a table costs far more than keeping it
 SUBPIXELS = 32  # joints are rounded to this fraction of a pixel: far below tracking noise, and it halves the file
 
+TIMED, UNTIMED, NO_TEXT = "subtitles", "transcript", "none"  # what the cues were read from
+
 type Notes = dict[str, Any]  # what is known of a table as a whole, kept as JSON in its footer
 
 
@@ -73,6 +75,8 @@ CANDIDATES = _schema(
 )
 MATCHES = _schema("matches/2", word=_text, **_where, **_span, confidence=_score, variant=_count, typical=pa.bool_())
 
+SPOTS = _schema("spots/1", word=_text, variant=_count, **_span, confidence=_score)  # of one broadcast
+
 CLASSIFIERS = _schema(
     "classifiers/3",
     word=_text,
@@ -90,6 +94,16 @@ _instance = {"word": _text, "broadcast": _text, "start": _seconds, "end": _secon
 _instance |= {"variant": _count, "typical": pa.bool_(), "cue": _count, "subtitle": _text}
 MINED = _schema("mined/1", **_instance)  # before reviews are laid over them
 INSTANCES = _schema("instances/3", **_instance, review=_text, gloss=_text)
+SIGNS = _schema(
+    "signs/1",
+    broadcast=_text,
+    start=_seconds,
+    end=_seconds,
+    word=_text,
+    variant=_count,
+    confidence=_score,
+    subtitled=pa.bool_(),
+)
 BROADCASTS = _schema(
     "broadcasts/2",
     broadcast=_text,
@@ -159,6 +173,10 @@ def read(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) 
 def read_notes(path: Path | str) -> Notes:
     with _reading(path) as file:
         return json.loads((file.metadata.metadata or {}).get(NOTES_KEY, "{}"))
+
+
+def kind_of_text(cues_path: str) -> str:
+    return read_notes(cues_path).get("text", TIMED)
 
 
 def read_frame(path: Path | str, schema: pa.Schema, columns: list[str] | None = None) -> pd.DataFrame:

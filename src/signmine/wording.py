@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+FEWEST_TRIED = 10
 MISMATCH = (
     "The subtitles and the signing don't seem to match: words do little better than decoys put in the wrong cues. "
     "Check that each subtitle file belongs to its video and lies within 10 s of it, or add broadcasts."
@@ -34,3 +35,13 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def trial_result(trial: dict[str, float]) -> list[str]:
+    """A sentence on a `mining.trial.Trial`, unless it has too few spots to tell anything."""
+    if trial["spots"] < FEWEST_TRIED:
+        return []
+    return [
+        f"With the text of {trial['minutes']:.0f} min hidden, {trial['borne_out']:.0%} of the {trial['spots']:,} "
+        f"likely signs spotted there were near a subtitle with their word. Chance gives {trial['by_chance']:.0%}."
+    ]

@@ -2,7 +2,9 @@ rule gather:
     """Gather the batches and the newcomers into a draft of the lexicon."""
     input:
         manifest,
-        **reads("gather", "plan", "model", "cues", "tracking", "tables", "windows", "mentions", "matches", "spotted"),
+        **reads(
+            "gather", "plan", "model", "cues", "tracking", "tables", "windows", "mentions", "matches", "spotted", "spots"
+        ),
     output:
         receipt("gather"),
     log:

@@ -93,3 +93,19 @@ rule spot:
         ENVIRONMENT
     shell:
         command("spot")
+
+
+rule signs:
+    """Spot every word's signs in whole broadcasts, with or without subtitles."""
+    input:
+        **reads("signs", "model", "windows", "classifiers"),
+    output:
+        receipt("signs"),
+    log:
+        log_of("signs"),
+    resources:
+        **resources_of("signs"),
+    conda:
+        ENVIRONMENT
+    shell:
+        command("signs")

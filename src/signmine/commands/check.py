@@ -5,8 +5,9 @@ from pathlib import Path
 import pandas as pd
 from tqdm import tqdm
 
+from signmine import tables
 from signmine.config import Config
-from signmine.errors import InputError
+from signmine.errors import InputError, NoText
 from signmine.mining.presets import PRESETS
 from signmine.pipeline.broadcasts import Broadcast
 from signmine.pipeline.samples import survey
@@ -14,6 +15,7 @@ from signmine.pipeline.trained import trained_files
 from signmine.text.corpus import Text
 from signmine.text.plan import plan_words, remarks
 from signmine.text.subtitles import read_cues
+from signmine.text.transcripts import TRANSCRIPT
 from signmine.text.wordlist import read_word_list, write_word_list
 from signmine.vision.measuring import measure
 from signmine.wording import clock, counted, print_table
@@ -25,25 +27,29 @@ def check(config: Config, language: str, words_out: Path | None = None) -> int:
     """Returns the exit status, which is 1 if a run would stop or set a broadcast aside."""
     if words_out and words_out.exists():
         raise InputError(words_out, "is there already, and may hold corrections. Delete it, or choose another name.")
-    found = survey(Path(config["broadcasts"]), language)
+    found = survey(Path(config["broadcasts"]), language, bool(config["subtitle_tier"]))
     if not found.broadcasts and not found.faults:
         raise found.why_empty()
     errors = [str(fault) for fault in found.faults.values()]
-    warnings = [f"{path}: belongs to no video or .pose file that is there" for path in found.strays]
+    strays = [path for path in found.strays if path.suffix.lower() != TRANSCRIPT]  # any text file may lie about
+    warnings = [f"{path}: belongs to no video or .pose file that is there" for path in strays]
     cues, rows, seconds = {}, [], 0.0
     for name, broadcast in tqdm(found.broadcasts.items(), "Reading", disable=None, leave=False):
         try:
-            length, cues[name] = _read(broadcast, language, config["encoding"], warnings)
+            length, cues[name] = _read(broadcast, language, config, warnings)
         except InputError as error:
             errors.append(str(error))
             continue
         files = " + ".join(path.name for path in (broadcast.video, broadcast.pose, broadcast.clean) if path)
         subtitles = "its own track" if broadcast.subtitles == broadcast.video else broadcast.subtitles.name
+        subtitles = "none" if cues[name].empty else subtitles
         rows.append((name, files, subtitles, clock(length), str(len(cues[name]))))
         seconds += length
     if rows:
         print_table([("Broadcast", "Recording", "Subtitles", "Length", "Cues"), *rows])
     print(f"\n{counted(len(cues), 'broadcast')} can be read, {clock(seconds)} in all.")
+    if rows and all(table.empty for table in cues.values()):
+        errors.append(f"{found.source}: has no broadcast with subtitles, so no sign can be learnt")
     try:
         warnings += _print_words(config, language, cues, words_out)
         trained_files(config)
@@ -54,12 +60,17 @@ def check(config: Config, language: str, words_out: Path | None = None) -> int:
     return int(bool(errors))
 
 
-def _read(broadcast: Broadcast, language: str, encoding: str | None, warnings: list[str]) -> tuple[float, pd.DataFrame]:
+def _read(broadcast: Broadcast, language: str, config: Config, warnings: list[str]) -> tuple[float, pd.DataFrame]:
     extent, path = measure(broadcast.video, broadcast.pose), broadcast.subtitles
     measure(broadcast.clean, None)
     warnings += [f"{broadcast.video}: {problem}" for problem in extent.problems]
     video = extent.seconds, extent.origin, extent.timecode
-    cues = read_cues(path, language, *video, lambda text: warnings.append(f"{path}: {text}"), extent.lead, encoding)
+    reading = extent.lead, config["encoding"], config["subtitle_tier"]
+    try:
+        cues = read_cues(path, language, *video, lambda text: warnings.append(f"{path}: {text}"), *reading)
+    except NoText as lack:
+        warnings.append(f"{lack} Until then, it is only searched for the signs that others teach.")
+        cues = tables.CUES.empty_table().to_pandas()
     return extent.seconds, cues
 
 

@@ -1,6 +1,11 @@
 """Find the recordings that a results folder was made from, for commands that are given only the folder."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from signmine.errors import InputError
 from signmine.paths import Results
@@ -10,6 +15,7 @@ from signmine.pipeline.manifest import Entry, folder_of
 from signmine.pipeline.mask_tables import stored_masks
 from signmine.pipeline.migration import known_content, read_manifest
 from signmine.pipeline.settings import saved_settings
+from signmine.text.subtitles import read_cues
 from signmine.vision.masks import Masks
 
 
@@ -45,6 +51,20 @@ class Recordings:
         if known_content(path, self._inventory, self.manifest.aliases) != content:
             raise InputError(path, "has changed since it was mined. Run `signmine run` again.")
         return path
+
+    def cue_reader(self, entry: Entry) -> Callable[[], pd.DataFrame] | None:
+        """What reads all of its cues, also those in which nothing is said. None if its file has gone or changed."""
+        path, extent, settings = self._home / entry.files["subtitles"], entry.extent, saved_settings(self._results)
+        is_there = path.is_file() and self._inventory.content(path) == entry.contents["subtitles"]
+        if not is_there or self._by_name.get(entry.name, entry).cues != entry.cues:
+            return None
+        video = extent.seconds, extent.origin, extent.timecode
+        reading: dict[str, Any] = {
+            "encoding": settings.get("encoding"),
+            "tier": settings.get("subtitle_tier"),
+            "lead": extent.lead,
+        }
+        return partial(read_cues, path, settings["language"], *video, silent=True, **reading)
 
     def masks(self, entry: Entry) -> Masks | None:
         folder = entry.folder(self._results)

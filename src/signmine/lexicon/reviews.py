@@ -12,6 +12,7 @@ from signmine.lexicon.regrouping import regroup
 from signmine.signals import FPS
 
 ACCEPTED, REJECTED = "accepted", "rejected"
+SPOTTED = -2  # in place of the cue of a spot, which is laid under reviews like any instance
 
 
 @dataclass
@@ -137,4 +138,5 @@ def _mark_typical(instances: list[_Instance]) -> None:
     """A variant whose typical instance was rejected or moved gets its surest in its place."""
     chosen: dict[int, _Instance] = {}
     for own in sorted(instances, key=lambda own: (not own.typical, -own.confidence)):
-        own.typical = own.review != REJECTED and chosen.setdefault(own.variant, own) is own
+        is_instance = own.review == ACCEPTED or (not own.review and own.cue != SPOTTED)
+        own.typical = is_instance and chosen.setdefault(own.variant, own) is own

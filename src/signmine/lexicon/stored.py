@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+lazy import pandas as pd
+
 from signmine import tables
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.renaming import rename
@@ -18,6 +20,11 @@ def mined_recordings(results: Results) -> Recordings:
 def mined_renames(results: Results) -> dict[str, str]:
     """The present name of each reviewed word that has changed its name."""
     return tables.read_notes(results.words).get("renames", {}) if Path(results.words).exists() else {}
+
+
+def read_mined(results: Results) -> pd.DataFrame:
+    """The instances and the spots, before reviews are laid over them. The first release had no spots."""
+    return tables.read_frames([path for path in (results.mined, results.spotted) if Path(path).exists()], tables.MINED)
 
 
 def stored_decisions(results: Results) -> list[Decision]:

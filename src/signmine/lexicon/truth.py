@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 import pandas as pd
 
 from signmine.errors import InputError
-from signmine.lexicon.elan import read_elan
 from signmine.mining.default.lag import LEAST, MOST
+from signmine.reading.elan import read_elan
 from signmine.reading.sheets import NUMBER, parse_time, parse_yes_or_no, read_rows
 from signmine.signals import FPS
 from signmine.text.forms import split_forms

@@ -1,6 +1,6 @@
 """What a preset must provide. The workflow has a rule for each step."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import ClassVar, Protocol, Self
 
@@ -46,6 +46,9 @@ class Method(Protocol):
         self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Its bags in a newcomer, and its saved classifiers → its candidates and matches there."""
+
+    def spotter(self, classifiers: pd.DataFrame) -> Callable[[Windows], pd.DataFrame]:
+        """All words' classifiers → a function from a broadcast's windows to its rows of `tables.SPOTS`."""
 
 
 def save_model(path: Path | str, model: Method) -> None:

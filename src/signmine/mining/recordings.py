@@ -27,11 +27,13 @@ class Recording:
     joints: Joints
     mouth: Mouth
     first_frame: int = 0  # of the broadcast, where this is a stretch cut out of it
+    timed: bool = True  # else the cues come from a transcript, and their times are guesses
 
     @classmethod
     def read(cls, name: str, paths: Tables) -> Self:
         cues = tables.read_frame(paths.cues, tables.CUES)
-        return cls(name, cues, tables.read_joints(paths.joints), tables.read_mouth(paths.mouth))
+        timed = tables.kind_of_text(paths.cues) != tables.UNTIMED
+        return cls(name, cues, tables.read_joints(paths.joints), tables.read_mouth(paths.mouth), timed=timed)
 
     def __getitem__(self, frames: slice) -> Self:
         """A stretch of it, with all the cues."""
@@ -52,7 +54,7 @@ class Recording:
         first = int((sums[frames:] - sums[:-frames]).argmax())
         cues = self.cues[(first <= starts) & (starts < first + frames)].reset_index(drop=True)
         rows = np.arange(first, first + frames)
-        return type(self)(self.name, cues, self.joints[rows], self.mouth[rows], first)
+        return type(self)(self.name, cues, self.joints[rows], self.mouth[rows], first, self.timed)
 
 
 def read_sample(paths: Mapping[str, Tables], signer: str) -> tuple[list[Recording], Iterator[Recording]]:

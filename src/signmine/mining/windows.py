@@ -33,6 +33,13 @@ class Windows:
     def between(self, first: float, stop: float) -> slice:
         return slice(*np.searchsorted(self.frames, [first, stop]))
 
+    def stretch(self, first: int, stop: int) -> Self:
+        """Those whose middle lies between these frames, without what the subtitles say of them."""
+        rows = self.between(first, stop)
+        return type(self)(
+            self.frames[rows], self.spans[rows], self.vectors[rows], self.weights[rows], self.appeal[rows]
+        )
+
     def covered(self) -> int:
         """The number of frames that lie in a window."""
         first, stop = self.spans[np.argsort(self.spans[:, 0])].T

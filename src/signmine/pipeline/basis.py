@@ -12,7 +12,7 @@ from signmine.storing import digest, read_json, write_json
 lazy from signmine.tables import read_notes
 
 GROWTH = 0.25  # of the basis's length, that newcomers may add before it is renewed
-MEMBER, NEWCOMER, SET_ASIDE = "basis", "newcomer", "set aside"
+MEMBER, NEWCOMER, TEXTLESS, SET_ASIDE = "basis", "newcomer", "no text", "set aside"
 
 
 @dataclass
@@ -22,6 +22,7 @@ class Basis:
     settings: Any  # all that the corpus model depends on, beside the members
     members: dict[str, str]  # each with a digest of how its tables were made
     newcomers: dict[str, str] = field(default_factory=dict)
+    textless: list[str] = field(default_factory=list)  # which teach nothing, and are only spotted
     set_aside: dict[str, str] = field(default_factory=dict)  # each with the cause
     unsettled: list[str] = field(default_factory=list)  # those of them whose files changed during the run
 
@@ -44,10 +45,12 @@ class Basis:
         return digest([self.settings, self.members])
 
     def usable(self) -> list[str]:
-        return sorted([*self.members, *self.newcomers])
+        return sorted([*self.members, *self.newcomers, *self.textless])
 
     def role(self, key: str) -> str:
-        return MEMBER if key in self.members else NEWCOMER if key in self.newcomers else SET_ASIDE
+        if key in self.members or key in self.newcomers:
+            return MEMBER if key in self.members else NEWCOMER
+        return TEXTLESS if key in self.textless else SET_ASIDE
 
 
 def find_faults(results: Results, manifest: Manifest, subtitles: bool = True) -> dict[str, str]:

@@ -13,10 +13,12 @@ from signmine.errors import InputError
 from signmine.paths import MARKER
 from signmine.pipeline import sidecars
 from signmine.reading import VIDEOS
-from signmine.text.formats import FORMATS
+from signmine.text.transcripts import ELAN, TRANSCRIPT
 lazy from signmine.text.tracks import has_track
 
-KINDS = dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys([*FORMATS, *sidecars.UNREAD], "subtitles")
+KINDS = (
+    dict.fromkeys(VIDEOS, "video") | {".pose": "pose"} | dict.fromkeys([*sidecars.READ, *sidecars.UNREAD], "subtitles")
+)
 FILES = ["video", "pose", "subtitles", "clean"]  # that a broadcast may have
 CLEAN = ".clean"
 SYSTEM_FOLDERS = {"lost+found", "System Volume Information", "$RECYCLE.BIN"}  # at the top of a disk, and unreadable
@@ -25,7 +27,7 @@ XML_HEAD = 1 << 16  # bytes in which subtitles name their format
 
 @dataclass(frozen=True)
 class Broadcast:
-    subtitles: Path  # the video, if they are a track of it
+    subtitles: Path  # the recording itself, if there is no file of them
     video: Path | None
     pose: Path | None
     region: list[float] | None = None  # in place of the setting
@@ -50,14 +52,18 @@ class Survey:
         return next(iter(self.faults.values()), none)
 
 
-def survey_folder(folder: Path, language: str) -> Survey:
-    """Each broadcast by its name, which is its stem's path below the folder."""
+def survey_folder(folder: Path, language: str, with_elan: bool = False) -> Survey:
+    """Each broadcast by its name, which is its stem's path below the folder. ELAN files count only if asked for."""
     if not folder.is_dir():
         cause = "is a file. Name the folder that holds it, or a sample sheet." if folder.exists() else "no such folder"
         raise InputError(folder, cause)
     files: dict[str, dict[str, list[Path]]] = {kind: defaultdict(list) for kind in [*KINDS.values(), "clean"]}
     for path in _walk(folder):
-        if (kind := KINDS.get(path.suffix.lower())) and not _is_other_xml(path):
+        if (
+            (kind := KINDS.get(path.suffix.lower()))
+            and not _is_other_xml(path)
+            and (with_elan or path.suffix.lower() != ELAN)
+        ):
             files[kind][_stem(path, folder)].append(path)
     marked = {stem[: -len(CLEAN)]: stem for stem in files["video"] if stem.lower().endswith(CLEAN)}
     subtitled = sidecars.offer(files["subtitles"], marked)[0]  # whose own video may have been deleted
@@ -153,12 +159,12 @@ def _only(paths: list[Path]) -> Path | None:
 
 
 def _choose_subtitles(recording: Path, offered: list[sidecars.Offer], language: str) -> Path:
-    """A file if one fits, and else the video's own track."""
-    if best := sidecars.best(offered, language):
+    """A file of subtitles if one fits, else the video's own track, else a transcript, else the bare recording."""
+    best = sidecars.best(offered, language)
+    if best and best.suffix.lower() != TRANSCRIPT:
         return best
-    stem = recording.stem
-    if offered and not _has_track(recording, language):
-        raise InputError(recording, sidecars.why_none_fits(offered, language))
-    if recording.suffix.lower() in VIDEOS:
+    if not offered or _has_track(recording, language):
         return recording
-    raise InputError(recording, f"has no subtitles. Put {stem}.vtt or {stem}.srt beside it.")
+    if not best:
+        raise InputError(recording, sidecars.why_none_fits(offered, language))
+    return best

@@ -39,7 +39,8 @@ class Graph:
         self._made: list[Task] = []
         entries, models = manifest.entries.items(), models_task(folder, config["tracker"])
         self._cues = {
-            key: cues_task(self._results, key, entry, self._settings("language", "encoding")) for key, entry in entries
+            key: cues_task(self._results, key, entry, self._settings("language", "encoding", "subtitle_tier"))
+            for key, entry in entries
         }
         self._tracking = {key: tracking_task(self._results, key, entry, models) for key, entry in entries}
 
@@ -107,7 +108,7 @@ class Graph:
             # Parts of the plan count by their content, so that a change to one word spares the other batches.
             made["mentions"][batch] = mentions = _part(plan.mentions(batch), facts["mentions_digest"])
             lessons = _part(plan.lessons, facts["lessons_digest"])
-            reviewed = _listing(self._windows, [key for key in facts["reviewed"] if key in basis.newcomers])
+            reviewed = _listing(self._windows, [key for key in facts["reviewed"] if key not in basis.members])
             shared = {"model": self._model, "windows": windows, "reviewed": reviewed}
             bags = self._task("bags", shared | {"mentions": mentions, "lessons": lessons, "cues": cues}, preset)
             search = self._task("search", shared | {"bags": bags}, preset)
@@ -131,6 +132,14 @@ class Graph:
         return {name: Listing(tasks) for name, tasks in made.items()}
 
     @cached_property
+    def _spots(self) -> Listing:
+        tasks = {}
+        for key, windows in self._windows.items():
+            reads = {"model": self._model, "windows": windows, "classifiers": self._mining["misvm"]}
+            tasks[key] = self._task("signs", reads, self._settings("preset"), [key])
+        return Listing(tasks)
+
+    @cached_property
     def _settled(self) -> list[str]:
         return [key for key in self._manifest.entries if key not in self._basis.unsettled]
 
@@ -141,7 +150,7 @@ class Graph:
     @cached_property
     def instances(self) -> Task:
         reads = self._broadcasts | {"plan": self._plan, "model": self._model}
-        reads |= {"mentions": self._mining["mentions"], "matches": self._mining["misvm"]}
+        reads |= {"mentions": self._mining["mentions"], "matches": self._mining["misvm"], "spots": self._spots}
         entries = self._manifest.entries.items()
         labels = {key: [entry.name, entry.gone, *map(_file_name, entry.files.values())] for key, entry in entries}
         arguments = {"basis": vars(self._basis), "decisions": self._lines}

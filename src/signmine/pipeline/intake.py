@@ -17,9 +17,10 @@ from signmine.pipeline.migration import known_content
 from signmine.pipeline.recipes import Recipe, find_folder, make_recipe
 from signmine.pipeline.steps import code_of
 from signmine.storing import digest
+from signmine.text.transcripts import ELAN
 from signmine.vision.measuring import measure
 from signmine.vision.pieces import Extent
-lazy from signmine.tables import read_notes
+lazy from signmine.tables import NO_TEXT, kind_of_text, read_notes
 
 READERS = 4  # threads; reading files is mostly waiting
 
@@ -153,6 +154,7 @@ class Intake:
     def _stored_cues(self, entry: Entry) -> str | None:
         paths = (self._results.below(cues) for cues in [entry.cues, *self._stored(entry, "**/cues.*.parquet")])
         usable = (path for path in paths if Path(path).exists() and not read_notes(path)["fault"])
+        usable = (path for path in usable if kind_of_text(path) != NO_TEXT)
         return next((path.removeprefix(self._results.below("")) for path in usable), None)
 
     def _stored(self, entry: Entry, pattern: str) -> list[str]:
@@ -178,6 +180,7 @@ class Intake:
         extent, suffix = entry.extent, Path(entry.files["subtitles"]).suffix.lower()
         made_from = [code_of("cues"), self._config["language"], entry.contents["subtitles"], suffix]
         made_from += [extent.seconds, extent.origin, extent.timecode, extent.lead, self._config["encoding"]]
+        made_from += [self._config["subtitle_tier"]] if suffix == ELAN else []
         return f"tracking/{main_content(entry.contents)}/cues.{digest(made_from)}.parquet"
 
     def _content(self, path: Path) -> str:

@@ -40,7 +40,7 @@ def open_results(results: Results, defaults: Config, given: Config, retrack: boo
     inventory, complete = Inventory(results), False
     try:
         others = {key: inventory.content(path) for key, path in _other_files(config, given).items()}
-        found = survey(Path(config["broadcasts"]), config["language"])
+        found = survey(Path(config["broadcasts"]), config["language"], bool(config["subtitle_tier"]))
         previous = stored or migration.read_tables(results, _recordings(found), inventory)
         if saving and not stored and (previous.entries or previous.former):
             migration.adopt(results, previous)

@@ -11,10 +11,10 @@ from signmine.reading.sheets import NUMBER, read_rows
 SHEETS = {".csv", ".tsv", ".txt"}
 
 
-def survey(source: Path, language: str) -> Survey:
+def survey(source: Path, language: str, with_elan: bool = False) -> Survey:
     """Of a folder or a sample sheet. A slip in the sheet is raised; a file that it names and lacks is a fault."""
     if not (source.is_file() and source.suffix.lower() in SHEETS):
-        return survey_folder(source, language)
+        return survey_folder(source, language, with_elan)
     found, taken = Survey(source), set()
     for line, row in read_rows(source, ["broadcast"], [*FILES, "region"], language):
         try:
@@ -26,7 +26,9 @@ def survey(source: Path, language: str) -> Survey:
             broadcast = _broadcast(source.parent, row)
         except ValueError as error:
             raise InputError(source, f"line {line}: {error}") from error
-        if lacking := [row[kind] or row["video"] for kind, path in broadcast.files().items() if not path.is_file()]:
+        if lacking := [
+            row[kind] or row["video"] or row["pose"] for kind, path in broadcast.files().items() if not path.is_file()
+        ]:
             found.faults[name] = InputError(source, f"line {line}: there is no file {lacking[0]}")
             found.incomplete[name] = broadcast
         else:
@@ -45,11 +47,11 @@ def _name(text: str) -> str:
 
 def _broadcast(folder: Path, row: dict[str, str]) -> Broadcast:
     video, pose, subtitles, clean = (_file(folder, row[kind]) if row[kind] else None for kind in FILES)
-    if not (video or pose) or not (subtitles := subtitles or video):
-        raise ValueError("it needs a video, or a pose and subtitles")
+    if not (recording := video or pose):
+        raise ValueError("it needs a video or a pose")
     if clean and not video:
         raise ValueError("a clean copy needs a video to go with")
-    return Broadcast(subtitles, video, pose, _region(row["region"]) if row["region"] else None, clean)
+    return Broadcast(subtitles or recording, video, pose, _region(row["region"]) if row["region"] else None, clean)
 
 
 def _file(folder: Path, text: str) -> Path:

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from signmine.text.formats import FORMATS
 from signmine.text.languages import language_code, named_language
+from signmine.text.transcripts import ELAN, TRANSCRIPT
 
 # Formats that signmine knows by name and can't read.
 UNREAD = {".json3", ".srv1", ".srv2", ".srv3", ".smi", ".sami", ".sub", ".idx", ".sup", ".lrc", ".mcc", ".pac", ".cap"}
+READ = [ELAN, *FORMATS, TRANSCRIPT]  # where there are several, the first is taken
 PARTIAL = {"forced", "foreign"}  # only signs on screen and speech in other languages
 FLAGS = {"sdh", "cc", "default", "full", "auto", "orig", *PARTIAL}
 CODE = re.compile(r"([a-z]{2,3})([-_][\w-]+)?")  # as in en, pt-BR, de-forced and en-nP7-2PuUl7o
@@ -40,11 +42,15 @@ def offer(subtitles: dict[str, list[Path]], names: Collection[str]) -> tuple[dic
 
 
 def best(offers: list[Offer], language: str) -> Path | None:
-    """Full subtitles that are marked with the run's language, else unmarked ones."""
-    full = [one for one in offers if not one.is_partial and one.path.suffix.lower() in FORMATS]
-    fitting = [one.path for one in full if one.language == language] or [one.path for one in full if not one.language]
-    fitting.sort(key=lambda path: (list(FORMATS).index(path.suffix.lower()), len(path.name), path.name))
-    return fitting[0] if fitting else None
+    """Full subtitles that are marked with the run's language, else unmarked ones. A transcript comes last."""
+    full = [one for one in offers if not one.is_partial and one.path.suffix.lower() in READ]
+
+    def rank(offered: Offer) -> tuple[object, ...]:
+        suffix, name = offered.path.suffix.lower(), offered.path.name
+        return suffix != ELAN, suffix == TRANSCRIPT, not offered.language, READ.index(suffix), len(name), name
+
+    fitting = [one for one in full if one.language in (language, None)]
+    return min(fitting, key=rank).path if fitting else None
 
 
 def why_none_fits(offers: list[Offer], language: str) -> str:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from signmine.paths import Results
-from signmine.pipeline.basis import NEWCOMER, SET_ASIDE, find_faults, name_faults
+from signmine.pipeline.basis import NEWCOMER, SET_ASIDE, TEXTLESS, find_faults, name_faults
 from signmine.pipeline.migration import read_manifest
 from signmine.storing import read_json, write_json
-from signmine.wording import MISMATCH, counted, some
+from signmine.wording import MISMATCH, counted, some, trial_result
 
 SOME_SET_ASIDE = 3  # the exit status of a run that finished without some broadcasts
 MOST_FAULTS = 10
@@ -40,6 +40,8 @@ def summarise(results: Results, until: Collection[str] = ()) -> tuple[str, int]:
             f"would now help {counted(len(helped), 'word')}: {some(helped, 8)}" if helped else "would change little"
         )
         lines.append(f"Searched with the saved classifiers: {counted(newcomers, 'broadcast')}. A --refit {advice}.")
+    if textless := [row["broadcast"] for row in rows if row["role"] == TEXTLESS]:
+        lines.append(f"No subtitles were found for {some(textless)}, so only signs that the others taught were sought.")
     if troubled := [row["broadcast"] for row in broadcasts if row["problems"]]:
         lines.append(
             f"There are problems with {some(troubled)}. See {Path(results.broadcasts_csv).name} or the report."
@@ -52,6 +54,10 @@ def summarise(results: Results, until: Collection[str] = ()) -> tuple[str, int]:
     if overview["mismatched"]:
         lines.append(MISMATCH)
     lines.append(f"{counted(overview['instances'], 'instance')}: {Path(results.instances_csv).resolve()}")
+    if signs := overview.get("signs"):
+        spotted = f"{counted(signs, 'sign')} in all, {overview['unsubtitled']:,} of them without a subtitle"
+        lines.append(f"{spotted}: {Path(results.signs_csv).resolve()}")
+        lines += trial_result(overview["trial"])
     if reported and Path(results.index).exists():
         lines.append(f"Report: {Path(results.index).resolve()}")
     return _with_faults(lines, overview["set_aside"])

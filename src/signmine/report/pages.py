@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from signmine.lexicon.reviews import ACCEPTED, REJECTED
+from signmine.lexicon.signs import is_spot
 from signmine.report.layout import ClipFolder, Layout
 from signmine.report.timelines import Timeline
 from signmine.signals import FPS
@@ -46,16 +47,8 @@ class Lookout:
 class Pages:
     def __init__(self, layout: Layout, broadcasts: dict[str, Lookout]) -> None:
         self._layout, self._broadcasts = layout, broadcasts
-        self._templates = jinja2.Environment(
-            loader=jinja2.PackageLoader("signmine.report", "templates"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        self._templates.filters |= {"clock": clock, "counted": counted, "some": some, "curve": _curve}
+        self._templates = load_templates()
         self._templates.globals |= {
-            "FPS": FPS,
             "played": lambda seconds, name: clock(seconds + broadcasts[name].lead),  # as a player shows that time
             "broadcast_url": cache(lambda own: self._url(layout.broadcast_page(own))),
         }
@@ -65,13 +58,18 @@ class Pages:
         self, words: pd.DataFrame, instances: pd.DataFrame, shown: pd.DataFrame, timelines: Iterable[Timeline]
     ) -> list[Row]:
         """Returns the index's entries."""
-        cards, mentions = defaultdict(list), defaultdict(list)
+        cards: dict[str, list[Row]] = defaultdict(list)
+        spots: dict[str, list[Row]] = defaultdict(list)
+        mentions = defaultdict(list)
         for row in shown.to_dict("records"):
             recording = self._broadcasts[row["broadcast"]].recording
-            cards[row["word"]].append(row | {"clip": self._clip(row), "recording": recording})
+            (spots if row["spot"] else cards)[row["word"]].append(
+                row | {"clip": self._clip(row), "recording": recording}
+            )
         for timeline in timelines:
             mentions[timeline.word].append(timeline)
-        kept = instances[instances["review"] != REJECTED]
+        spotted = instances.loc[is_spot(instances), "word"].value_counts()
+        kept = instances[(instances["review"] != REJECTED) & ~is_spot(instances)]
         variants = kept.groupby(["word", "variant"])["gloss"].agg(["first", "size"])
         described = defaultdict(list)
         for (word, number), (gloss, count) in zip(variants.index, variants.to_numpy().tolist(), strict=True):
@@ -90,6 +88,8 @@ class Pages:
             word = row["word"]
             parts: Row = {
                 "cards": cards[word],
+                "spots": spots[word],
+                "spotted": spotted.get(word, 0),
                 "variants": described[word],
                 "timelines": mentions[word],
                 "word_url": urls,
@@ -108,13 +108,17 @@ class Pages:
             self._render("broadcast.html", self._layout.broadcast_page(row["broadcast"]), row=row, own=own, still=still)
         self._render("broadcasts.html", self._layout.root / "broadcasts.html", broadcasts=rows)
 
-    def write_index(self, entries: list[Row], broadcasts: pd.DataFrame, warnings: list[str]) -> None:
-        assets = self._layout.root / "assets"
-        assets.mkdir(parents=True, exist_ok=True)
-        for path in Path(__file__).with_name("assets").iterdir():
-            shutil.copyfile(path, assets / path.name)
+    def write_index(self, entries: list[Row], broadcasts: pd.DataFrame, warnings: list[str], notes: list[str]) -> None:
+        copy_assets(self._layout.root)
         rows = broadcasts.to_dict("records")
-        self._render("index.html", self._layout.root / "index.html", words=entries, broadcasts=rows, warnings=warnings)
+        self._render(
+            "index.html",
+            self._layout.root / "index.html",
+            words=entries,
+            broadcasts=rows,
+            warnings=warnings,
+            notes=notes,
+        )
 
     def _clip(self, row: Row) -> Row:
         own = self._broadcasts[row["broadcast"]]
@@ -139,6 +143,25 @@ class Pages:
     def _render(self, template: str, path: Path, **values: object) -> None:
         root = "" if path.parent == self._layout.root else "../"
         write_text(path, self._templates.get_template(template).render(root=root, **values))
+
+
+def load_templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("signmine.report", "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"clock": clock, "counted": counted, "some": some, "curve": _curve}
+    templates.globals["FPS"] = FPS
+    return templates
+
+
+def copy_assets(root: Path) -> None:
+    (root / "assets").mkdir(parents=True, exist_ok=True)
+    for path in Path(__file__).with_name("assets").iterdir():
+        shutil.copyfile(path, root / "assets" / path.name)
 
 
 def _entry(word: Row, cards: list[Row], variants: list[Row]) -> Row:

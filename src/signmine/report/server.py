@@ -14,7 +14,7 @@ from signmine import tables
 from signmine.errors import InputError
 from signmine.lexicon.decisions import Decision, add_decisions
 from signmine.lexicon.reviews import apply_reviews, by_word, settle
-from signmine.lexicon.stored import mined_recordings, stored_decisions
+from signmine.lexicon.stored import mined_recordings, read_mined, stored_decisions
 from signmine.lexicon.ties import tied
 from signmine.paths import Results
 
@@ -106,9 +106,9 @@ def _state(results: Results, word: str) -> dict[str, Any]:
 def _mined(results: Results) -> pd.DataFrame:
     if not Path(results.mined).exists():
         raise InputError(results.root, "is being written by a run. Try again when that has finished.")
-    return _read_mined(results.mined, Path(results.mined).stat().st_mtime_ns)
+    return _read_mined(results.root, Path(results.mined).stat().st_mtime_ns)
 
 
 @lru_cache(1)
-def _read_mined(path: str, _changed: int) -> pd.DataFrame:
-    return tables.read_frame(path, tables.MINED)
+def _read_mined(root: Path, _changed: int) -> pd.DataFrame:
+    return read_mined(Results(root))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from signmine.errors import InputError
+from signmine.errors import InputError, NoText
 from signmine.reading import VIDEOS
 from signmine.text.captions import Caption, Captions, timecode_seconds
 from signmine.text.formats import parse_file
@@ -17,6 +17,7 @@ from signmine.text.forms import split_forms
 from signmine.text.languages import doubt_language, other_language
 from signmine.text.rolling import tidy, unroll
 from signmine.text.speech import spoken
+from signmine.text.transcripts import ELAN, TRANSCRIPT, parse_tier, parse_transcript
 from signmine.wording import clock, counted
 lazy from signmine.text.tracks import parse_track
 
@@ -36,24 +37,35 @@ def read_cues(
     warn: Callable[[str], object] = lambda _: None,
     lead: float = 0.0,
     encoding: str | None = None,
+    tier: str | None = None,
+    silent: bool = False,
 ) -> pd.DataFrame:
     """Rows of `tables.CUES` in order of time, from a subtitle file or a video's own track.
 
     The video lasts `seconds`, and its first frame has this `timecode` and lies at `origin` on its file's clock.
     A player shows that frame `lead` seconds after it starts, and a file of subtitles is timed to the player.
+    `tier` is that of an ELAN file. Cues in which nothing is said are left out unless `silent` asks for them.
     """
-    if path.suffix.lower() in VIDEOS:
-        parsed, start, guessed = parse_track(path, language, origin), 0.0, False
+    suffix, start, guessed = path.suffix.lower(), 0.0, False
+    if suffix == ".pose":
+        raise NoText(path)
+    if suffix in VIDEOS:
+        parsed = parse_track(path, language, origin)
+    elif suffix == TRANSCRIPT:
+        parsed = parse_transcript(path, language, encoding, seconds)
+    elif suffix == ELAN:
+        parsed, start = parse_tier(path, tier), lead
     else:
         parsed = parse_file(path, language, encoding)
         start, guessed = _programme_start(parsed, seconds + lead, timecode)
         start += 0 if start else lead  # a timecode is that of a picture
     captions = sorted((own for own in map(tidy, parsed.captions) if own.text), key=lambda caption: caption.start)
-    captions = unroll([own for own in captions if own.end > start or own.start >= start])
+    captions = [own for own in captions if own.end > start or own.start >= start]
+    captions = captions if suffix in (TRANSCRIPT, ELAN) else unroll(captions)
     rows = []
     for caption, speech in zip(captions, spoken([caption.text for caption in captions]), strict=True):
         forms, times = _timed_forms(caption, speech, language)
-        if forms:
+        if forms or silent:
             text = " ".join(caption.text.split())
             rows.append((max(caption.start - start, 0), caption.end - start, text, forms, times - start))
     cues = pd.DataFrame(rows, columns=["start", "end", "text", "forms", "times"]).round({"start": 3, "end": 3})

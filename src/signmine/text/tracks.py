@@ -9,7 +9,7 @@ from av.subtitles.stream import SubtitleStream
 from av.subtitles.subtitle import AssSubtitle
 from pysubs2 import SSAEvent
 
-from signmine.errors import InputError
+from signmine.errors import InputError, NoText
 from signmine.reading.media import open_media, packets, read_tag
 from signmine.text.captions import Captions
 from signmine.text.languages import language_code
@@ -45,7 +45,7 @@ def _choose(path: Path, container: InputContainer, language: str) -> SubtitleStr
     """The one in the run's language, else an unmarked one. A forced track only translates foreign speech."""
     streams, stem = list(container.streams.subtitles), path.stem
     if not streams:
-        raise InputError(path, f"has no subtitles. Put {stem}.vtt or {stem}.srt beside it.")
+        raise NoText(path)
     codes = {stream: language_code((read_tag(stream, "language") or "und").split(",")[0]) for stream in streams}
     fitting = [stream for stream in streams if codes[stream] in (language, "und")]
     if not fitting:

@@ -1,6 +1,6 @@
 """Instances → the files that other tools read. A format is a function of an outbox, the sources, and all names."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +26,8 @@ class Source:
     joints_path: str
     masks: Masks | None = None  # if its clips are to be on a plain background
     lead: float = 0.0  # seconds into the video's file at which its first frame comes
+    windows_path: str = ""
+    all_cues: Callable[[], pd.DataFrame] | None = None  # with those in which nothing is said, if its file is there
 
     def cues(self) -> pd.DataFrame:
         return tables.read_frame(self.cues_path, tables.CUES)

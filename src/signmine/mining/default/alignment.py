@@ -12,6 +12,7 @@ import numpy as np
 from signmine.mining.bags import position, unroll
 from signmine.mining.default.lag import LAGS, STEP, Lags, Timing, fit_lags
 from signmine.mining.default.likelihood import SIGNED, Background
+from signmine.mining.default.placing import place_cues
 from signmine.mining.default.prototypes import Prototypes
 from signmine.mining.default.rivals import availability
 from signmine.mining.default.tokens import Tokens
@@ -33,6 +34,10 @@ class Aligner:
     def __call__(self, name: str, windows: Windows, tokens: Tokens, timing: Timing) -> tuple[Windows, Lags]:
         """The windows, with all that the subtitles say of them filled in."""
         windows = replace(windows, words=self.prototypes.numbers(tokens.words.tolist()))
+        shifts = np.zeros(len(tokens.cue_spans))
+        if not tokens.timed:
+            shifts = place_cues(name, windows, tokens, self.prototypes, self.background)
+            tokens, timing = replace(tokens, cue_spans=tokens.cue_spans + shifts[:, None]), timing.once_placed()
         expected = tokens.expected(timing)
         scatter = np.hypot(timing.disorder * tokens.cue_lengths, LEAST_SCATTER)
         near = np.searchsorted(windows.frames, expected[:, None] + [LAGS[0], LAGS[-1]])  # (tokens, 2), at any lag
@@ -60,6 +65,7 @@ class Aligner:
         unexplained = max(1 - explained, LEAST_UNEXPLAINED)
         priors *= availability(token, windows.spans[rows], priors, pair_ratios, unseen, tokens.competes, unexplained)
 
+        lags = replace(lags, cues=lags.cues + shifts, tokens=lags.tokens + shifts[tokens.cue])
         aligned = replace(
             windows,
             lag=lags.cues / FPS,

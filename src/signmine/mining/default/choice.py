@@ -56,10 +56,10 @@ def recognise(candidates: pd.DataFrame, bags: Bags, classifiers: list[Classifier
 
 
 def _weigh(candidates: pd.DataFrame, bags: Bags) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """What `_gathered` gives for each, and its confidence."""
+    """What `gathered` gives for each, and its confidence."""
     origins = bags.positions - bags.spans.sum(1) // 2
     spans = origins[:, None] + np.column_stack([candidates["first"], candidates["stop"]])
-    mass, overlap = _gathered(spans, candidates["score"].to_numpy())
+    mass, overlap = gathered(spans, candidates["score"].to_numpy())
     return mass, overlap, MOST_CONFIDENCE * candidates["belief"].to_numpy() * mass.clip(max=1)
 
 
@@ -75,7 +75,7 @@ def _least_mass(masses: np.ndarray, expected: float) -> float:
     return float(np.clip(masses[f1.argmax()], *KEPT))
 
 
-def _gathered(spans: np.ndarray, posterior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def gathered(spans: np.ndarray, posterior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each window, the probability that it lies on an instance, and its expected overlap over union with one."""
     order = np.argsort(spans[:, 0], kind="stable")
     (first, stop), chances = spans[order].T, posterior[order]

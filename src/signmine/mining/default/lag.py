@@ -4,7 +4,7 @@ The lag is a slow part, which holds for minutes but may jump, plus a drift from 
 is a hidden Markov chain over the cues. All times here are in frames.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -19,6 +19,7 @@ CREEP, JUMP = 0.05 * FPS, 1e-4  # of the slow part, in each cue: how far it stra
 CREEPING = 0.03  # the share of cues at which the slow part moves; at every cue, its steps would be finer than the grid
 SHARED_DRIFT = 0.5  # of a cue's evidence for the slow part, as cues in a row err together
 DRIFT_MEMORY = 10 * FPS  # the time in which the drift falls back by a factor of e
+PLACING_DOUBT = 2 * FPS
 UNUSUAL = 0.2  # the chance that a broadcast's lag is unlike any other in the corpus
 
 
@@ -35,6 +36,10 @@ class Timing:
     drift: float = 1.3 * FPS
     order: float = 0.6  # 1 if a cue's signs come in the order of its words, 0 if in any order
     disorder: float = 0.27  # of a cue's length, by which a sign strays from where that puts it
+
+    def once_placed(self) -> Timing:
+        """For a transcript whose cues have been moved to the signing. It has no lag, but those places are rough."""
+        return replace(self, lags=_bell(LAGS, PLACING_DOUBT), drift=max(self.drift, PLACING_DOUBT))
 
 
 @dataclass
@@ -61,7 +66,7 @@ def fit_lags(excess: np.ndarray, scatter: np.ndarray, cue: np.ndarray, starts: n
     creep = (1 - JUMP) * (
         (1 - CREEPING) * np.eye(len(LAGS)) + CREEPING * _bell(LAGS - LAGS[:, None], CREEP / CREEPING**0.5)
     )
-    slow = _chain(SHARED_DRIFT * loose, creep + JUMP * prior, prior)
+    slow = chain(SHARED_DRIFT * loose, creep + JUMP * prior, prior)
     centre = (slow @ LAGS / STEP).round().astype(int) * STEP
 
     # From here on, lags count from each cue's slow part. What doubt remains of that widens the drift.
@@ -72,7 +77,7 @@ def fit_lags(excess: np.ndarray, scatter: np.ndarray, cue: np.ndarray, starts: n
     variance, gap = timing.drift**2 + doubt, np.median(np.diff(starts)) if len(starts) > 1 else DRIFT_MEMORY
     held = (np.exp(-max(gap, FPS) / DRIFT_MEMORY) * timing.drift**2 + doubt) / variance
     moves = _bell(offsets - held * offsets[:, None], (variance * (1 - held**2)) ** 0.5)
-    drift = _chain(_sum_by_cue(evidence, cue, len(starts)), moves, _bell(offsets, variance**0.5))
+    drift = chain(_sum_by_cue(evidence, cue, len(starts)), moves, _bell(offsets, variance**0.5))
     others = drift[cue] * np.exp(-evidence)
     others /= others.sum(1, keepdims=True)
     mean = others @ offsets
@@ -96,7 +101,7 @@ def _sum_by_cue(evidence: np.ndarray, cue: np.ndarray, cues: int) -> np.ndarray:
     return np.bincount(cells, evidence.ravel(), cues * len(LAGS)).reshape(cues, len(LAGS))
 
 
-def _chain(evidence: np.ndarray, moves: np.ndarray, prior: np.ndarray) -> np.ndarray:
+def chain(evidence: np.ndarray, moves: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """Forward-backward: each step's posterior over the states, given every step's log likelihoods."""
     likelihoods = np.exp((evidence - evidence.max(1, keepdims=True)).clip(-50))
     posterior, ahead = np.empty_like(likelihoods), prior

@@ -19,6 +19,7 @@ from signmine.mining.default.problem import Mention, Problem
 from signmine.mining.default.prototypes import Claims
 from signmine.mining.default.repeats import Barred, Found, Repeats
 from signmine.mining.default.search import search, signed_share
+from signmine.mining.default.spotting import Spotter
 from signmine.mining.default.tokens import Tokens, first_tellings
 from signmine.mining.recordings import Recording
 from signmine.mining.variants import Classifier
@@ -130,6 +131,9 @@ class Default:
         )
         candidates = _with_repeats(candidates, repeats, bags[bags["stop"] > bags["first"]], windows, negatives, barred)
         return candidates, recognise(candidates, Bags.of_candidates(candidates, windows), variants)
+
+    def spotter(self, classifiers: pd.DataFrame) -> Spotter:
+        return Spotter.of(self.corpus, classifiers)
 
     def _claims(self, mentions: list[Mention], windows: WindowSource, overruled: bool) -> Claims:
         """A reviewer's word goes before any other word's claim."""

@@ -28,3 +28,9 @@ class Parameters:
     variant_cost: float = 1.5  # evidence that a further variant must add; some pair of windows always agrees by chance
     borrowed_evidence: float = 0.4  # the share of its evidence that counts if a habitual neighbour owns a sign
     repeat_rate: float = 0.8  # further instances of a sign near its mentions, for each one that a mention accounts for
+
+    # Spotting
+    spot_sharpness: float = 18.0  # higher than in the search, as spots have only their looks to go by
+    topic_doubt: float = (
+        300.0  # signs around a place, at which they and the whole corpus say equally how frequent one is
+    )

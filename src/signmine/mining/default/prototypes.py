@@ -99,11 +99,14 @@ class Prototypes:
         places = {word: place for place, word in enumerate(self.words.tolist())}
         return np.array([places.get(word, -1) for word in words], np.int32)
 
-    def variants_of(self, word: int, at: int) -> tuple[np.ndarray, np.ndarray]:
-        """Each variant's prototype and probability, without the instances that a token at this position could claim."""
+    def variants_of(self, word: int, at: int, leeway: float = 0) -> tuple[np.ndarray, np.ndarray]:
+        """Each variant's prototype and probability, without the instances that a token at this position could claim.
+
+        `leeway` is the frames by which that position may be off.
+        """
         rows = slice(self.starts[word], self.starts[word + 1])
         late, variants = self.positions[rows] - at, self.variants[rows]
-        weights = self.weights[rows] * ((late < LAGS[0]) | (late > LAGS[-1]))
+        weights = self.weights[rows] * ((late < LAGS[0] - leeway) | (late > LAGS[-1] + leeway))
         members = weights * (variants == np.arange(variants.max() + 1)[:, None])
         counts = members.sum(1)
         return prototypes_of(members @ self.vectors[rows], counts), self.beliefs[word] * counts / (counts.sum() + 1e-6)

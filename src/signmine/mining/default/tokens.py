@@ -27,6 +27,7 @@ class Tokens:
     contexts: np.ndarray  # a hash of the forms around it, or 0 if they are too few to tell a repeat by
     cue_spans: np.ndarray  # (cues, 2)
     recorded: np.ndarray  # the recording's first frame, and the one after its last
+    timed: bool = True  # else the cues are a transcript's, spread evenly
 
     @classmethod
     def of(cls, recording: Recording, language: str) -> Self:
@@ -40,7 +41,8 @@ class Tokens:
         contexts = [
             int.from_bytes(sha256(" ".join(own).encode()).digest()[:7]) if len(own) > CONTEXT else 0 for own in around
         ]
-        return cls(words, cue, times * FPS - spans.mean(1)[cue], words != "", np.array(contexts, int), spans, recorded)
+        offsets = times * FPS - spans.mean(1)[cue]
+        return cls(words, cue, offsets, words != "", np.array(contexts, int), spans, recorded, recording.timed)
 
     @property
     def cue_lengths(self) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The `paper` preset's steps. Values that the paper leaves open are named here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from signmine import tables
 from signmine.mining.bags import Bags, WindowSource, best_of_each, distinct
 from signmine.mining.paper.features import OFFSETS, WINDOW, describe, gate, hand_places
 from signmine.mining.paper.search import auc_scores
@@ -86,6 +87,10 @@ class Paper:
         matches = candidates.assign(confidence=expit(margins)).iloc[chosen]
         matches, classifiers = describe_variants(matches, positives.vectors[chosen], {0: svm})
         return matches, classifiers.assign(belief=1.0, signed=1.0, cutoff=0.0)
+
+    def spotter(self, classifiers: pd.DataFrame) -> Callable[[Windows], pd.DataFrame]:
+        """The published method looks only near mentions."""
+        return lambda windows: tables.SPOTS.empty_table().to_pandas()
 
     def spot(
         self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource

@@ -1,6 +1,8 @@
 """The job `gather` of `workflow/rules/lexicon.smk`. Here broadcasts get their names back."""
 
 from collections import Counter
+from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +16,12 @@ from signmine.lexicon.decisions import parse_decisions
 from signmine.lexicon.entries import TOO_FEW, build_lexicon, mined_instances
 from signmine.lexicon.growth import add_newcomers, helped_by_refit
 from signmine.lexicon.renaming import rename
-from signmine.lexicon.reviews import by_word
+from signmine.lexicon.reviews import apply_reviews, by_word
+from signmine.lexicon.signs import list_signs, new_spots
 from signmine.lexicon.spreadsheet import write_csv
+from signmine.mining.method import load_model
+from signmine.mining.presets import PRESETS
+from signmine.mining.trial import try_hidden_text
 from signmine.mining.windows import Windows
 from signmine.paths import MODEL, VERDICT, PlanFolder, Results, TrackingFolder, table_in
 from signmine.pipeline.basis import SET_ASIDE, Basis, name_faults
@@ -39,6 +45,7 @@ def gather(
     mentions: Paths,
     matches: Paths,
     spotted: Paths,
+    spots: Paths,
     basis: dict[str, Any],
     decisions: str,
     labels: str,
@@ -53,18 +60,23 @@ def gather(
         return tables.read_frames([table_in(one, table) for one in folders.values()], schema)
 
     classifiers = joined(matches, "classifiers", tables.CLASSIFIERS).sort_values(["word", "variant"])
-    all_mentions = tables.relabel(tables.read_frames(list(mentions.values()), tables.MENTIONS), names)
+    keyed_mentions = tables.read_frames(list(mentions.values()), tables.MENTIONS)
+    keyed_matches = joined(matches, "matches", tables.MATCHES)
+    all_mentions = tables.relabel(keyed_mentions, names)
     new_words = joined(spotted, "vocabulary", tables.VOCABULARY)
     vocabulary = add_newcomers(tables.read_frame(folder.vocabulary, tables.VOCABULARY), new_words)
     mined = mined_instances(
         all_mentions,
-        tables.relabel(joined(matches, "matches", tables.MATCHES), names),
+        tables.relabel(keyed_matches, names),
         lambda name: tables.read(cues[keys[name]], tables.CUES, ["text"])["text"].to_pylist(),
         tables.relabel(joined(spotted, "matches", tables.MATCHES), names),
     )
     renames = read_json(folder.contents)["renames"]
     standing = rename(parse_decisions(decisions.encode(), Path(workspace.results.reviews)), renames)
-    lexicon = build_lexicon(vocabulary, mined, classifiers, by_word(standing, vocabulary["word"], keys), fewest)
+    reviews = by_word(standing, vocabulary["word"], keys)
+    lexicon = build_lexicon(vocabulary, mined, classifiers, reviews, fewest)
+    away = new_spots(_read_spots(spots, names), mined)
+    signs = list_signs(apply_reviews(pd.concat([mined, away]), reviews))
     found, words = lexicon.instances, lexicon.words
     counts = all_mentions["broadcast"].value_counts().to_dict()
     counts |= {names[key]: tables.read_notes(table_in(one, "vocabulary"))["mentions"] for key, one in spotted.items()}
@@ -73,6 +85,9 @@ def gather(
     broadcasts = appraise_broadcasts(facts, pd.Series(counts, dtype=int), found)
 
     tables.write(draft.mined, tables.MINED, mined)
+    tables.write(draft.spotted, tables.MINED, away)
+    tables.write(draft.signs, tables.SIGNS, signs)
+    write_csv(draft.signs_csv, signs)
     tables.write(draft.classifiers, tables.CLASSIFIERS, classifiers)
     tables.write(draft.instances, tables.INSTANCES, found)
     tables.write(draft.words, tables.WORDS, words, {"renames": renames})
@@ -86,7 +101,19 @@ def gather(
     others = tables.read_frame(folder.other_words, tables.VOCABULARY)
     rare, root = words["status"] == TOO_FEW, workspace.results.below("")
     waiting = [one.at[0].removeprefix(".") for one in standing if one.at and one.at[0] not in keys]
+    trial = try_hidden_text(
+        load_model(f"{model}/{MODEL}", PRESETS[settings["preset"]]),
+        classifiers,
+        keyed_matches,
+        keyed_mentions,
+        {key: extractions[key].frames for key in sorted(roles.members)},
+        lambda key: tables.read_frame(cues[key], tables.CUES, ["start", "end"]).to_numpy(),
+        cache(lambda key: Windows.open(windows[key])),
+    )
     overview = {
+        "signs": len(signs),
+        "unsubtitled": int((~signs["subtitled"]).sum()),
+        "trial": asdict(trial),
         "words": words.loc[~rare, ["word", "status"]].to_dict("records"),
         "too_few": words.loc[rare, "word"].tolist(),
         "instances": len(found),
@@ -104,6 +131,12 @@ def gather(
     write_json(draft.overview, overview)
     inputs = {"settings": settings, "fingerprints": manifest.others, "extractions": _ways(manifest, extractions)}
     write_json(draft.provenance, {"format": "provenance/2", "signmine": __version__} | inputs)
+
+
+def _read_spots(spots: Paths, names: dict[str, str]) -> pd.DataFrame:
+    parts = {names[key]: tables.read(path, tables.SPOTS) for key, path in spots.items()}
+    broadcasts = np.repeat(list(parts), [len(part) for part in parts.values()])
+    return pa.concat_tables(parts.values()).to_pandas().assign(broadcast=pd.array(broadcasts, "str"))
 
 
 def _facts(

@@ -1,6 +1,6 @@
 """The jobs of `workflow/rules/mining.smk`. Broadcasts stand in their tables by key, so that names don't matter."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache, lru_cache
 
 import pandas as pd
@@ -98,6 +98,15 @@ def spot(
     tables.write(table_in(path, "bags"), tables.BAGS, its_bags)
     tables.write(table_in(path, "candidates"), tables.CANDIDATES, candidates)
     tables.write(table_in(path, "matches"), tables.MATCHES, matches)
+
+
+def signs(_: Workspace, path: str, model: str, windows: str, classifiers: Paths, preset: str) -> None:
+    tables.write(path, tables.SPOTS, _spotter(model, preset, *classifiers.values())(Windows.open(windows)))
+
+
+@cache
+def _spotter(model: str, preset: str, *classifiers: str) -> Callable[[Windows], pd.DataFrame]:
+    return _model(model, preset).spotter(_classifiers(*classifiers).sort_values(["word", "variant"]))
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 
 lazy import pandas as pd
 
-from signmine.errors import InputError
+from signmine.errors import InputError, NoText
 from signmine.paths import PlanFolder, TrackingFolder
 from signmine.pipeline.basis import Basis, find_faults, name_faults
 from signmine.pipeline.jobs.workspace import Workspace
@@ -33,9 +33,13 @@ def basis(
     manifest, folder = workspace.manifest, Path(path).parent
     unsettled = [key for key in cues if not (Path(cues[key]).exists() and TrackingFolder(tracking[key]).is_finished())]
     faults = find_faults(workspace.results, manifest) | dict.fromkeys(unsettled, CHANGED)
-    usable = {key: digest([entry.cues, entry.tracking]) for key, entry in manifest.entries.items() if key not in faults}
+    textless = [key for key in cues if key not in faults and tables.kind_of_text(cues[key]) == tables.NO_TEXT]
+    left_out = faults | {
+        key: f"subtitles: {NoText(Path(manifest.entries[key].files['subtitles'])).cause}" for key in textless
+    }
+    usable = {key: digest([one.cues, one.tracking]) for key, one in manifest.entries.items() if key not in left_out}
     if not usable:
-        named = name_faults(manifest, faults)
+        named = name_faults(manifest, left_out)
         name, cause = next(iter(named.items()))
         others = f" (the first of {len(named):,}; `signmine check` lists faulty files)" * (len(named) > 1)
         source = workspace.place("broadcasts") or ""
@@ -43,7 +47,7 @@ def basis(
     earlier = [] if refit else sorted(folder.glob("[!.]*"))
     seconds = {key: entry.extent.seconds for key, entry in manifest.entries.items()}
     chosen = Basis.choose(Basis.load(earlier[0]) if earlier else None, settings, usable, seconds)
-    chosen.set_aside, chosen.unsettled = faults, unsettled
+    chosen.textless, chosen.set_aside, chosen.unsettled = textless, faults, unsettled
     chosen.save(path)
     keep_only(folder, [Path(path).name])
 

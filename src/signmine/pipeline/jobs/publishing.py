@@ -10,7 +10,7 @@ from signmine.pipeline.jobs.workspace import Workspace
 from signmine.storing import keep_only, link, read_json, remove, write_text
 
 TABLE_NAMES = ["cues.parquet", "joints.parquet", "mouth.parquet", "masks.*.parquet", "holistic.*.pose"]
-MINING_STEPS = ["plan", "learn", "embed", "bags", "search", "misvm", "spot"]
+MINING_STEPS = ["plan", "learn", "embed", "bags", "search", "misvm", "spot", "signs"]
 
 
 def extract(

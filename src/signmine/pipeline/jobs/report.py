@@ -10,6 +10,7 @@ import pandas as pd
 from signmine import progress, tables
 from signmine.lexicon.decisions import read_decisions
 from signmine.lexicon.reviews import REJECTED, apply_reviews, by_word
+from signmine.lexicon.stored import read_mined
 from signmine.mining.windows import Windows
 from signmine.paths import Results, TrackingFolder, table_in
 from signmine.pipeline.extraction import Extraction
@@ -20,7 +21,7 @@ from signmine.report.timelines import Timeline, fill_in, outline
 from signmine.series import spread
 from signmine.signals import FPS
 from signmine.storing import read_json, write_json
-from signmine.wording import MISMATCH
+from signmine.wording import MISMATCH, trial_result
 lazy from signmine.report.clips import cut_clips, cut_still
 lazy from signmine.report.pages import Lookout, Pages
 
@@ -75,7 +76,8 @@ def pages(
     broadcasts = tables.read_frame(results.broadcasts, tables.BROADCASTS)
     listed = report.write_words(words, instances, shown, timelines)
     report.write_broadcasts(broadcasts)
-    report.write_index(listed, broadcasts, [MISMATCH] * read_json(results.overview)["mismatched"])
+    overview = read_json(results.overview)
+    report.write_index(listed, broadcasts, [MISMATCH] * overview["mismatched"], trial_result(overview["trial"]))
     write_json(workspace.run.clips_used, list(map(str, report.clips_used)), durable=False)
 
 
@@ -85,7 +87,7 @@ def _shown(workspace: Workspace, clips_per_word: int, code: str) -> tuple[pd.Dat
     results = workspace.results
     words, keys = tables.read_frame(results.words, tables.WORDS), read_json(results.overview)["keys"]
     decisions = by_word(read_decisions(results.decisions), words["word"], keys)
-    instances = apply_reviews(tables.read_frame(results.mined, tables.MINED), decisions)
+    instances = apply_reviews(read_mined(results), decisions)
     shown = choose_shown(instances, words, clips_per_word)
     spans, times = shown[["first", "stop"]].to_numpy(copy=True), (shown[["start", "end"]].to_numpy() * FPS).round()
     for name, rows in shown.groupby("broadcast").indices.items():

@@ -85,7 +85,8 @@ function show(state) {
     card.querySelector(".confidence b").textContent = own.confidence.toFixed(2);
     card.querySelector(".typical").hidden = !own.typical;
     if (!card.querySelector(".trim")) Object.assign(card.querySelector("sign-clip").dataset, { start: own.start, end: own.end });
-    if (own.review !== "rejected" && card.closest("section")?.dataset.variant !== String(own.variant)) {
+    const stays = own.review === "rejected" || (!own.review && card.closest("#spotted"));
+    if (!stays && card.closest("section")?.dataset.variant !== String(own.variant)) {
       (sectionOf(own.variant) ?? addSection(own.variant)).querySelector(".clips").append(card);
     }
   }
@@ -162,7 +163,7 @@ function takeBack() {
 
 function act(card, action) {
   if (action === "trim") trim(card);
-  else if (action === "gloss") card.closest("section")?.querySelector("input").select();
+  else if (action === "gloss") card.closest("section")?.querySelector(".naming input")?.select();
   else if (!card.querySelector(".trim")) judge(card, action);
 }
 

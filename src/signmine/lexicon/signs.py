@@ -1,0 +1,63 @@
+"""Every sign that was recognised anywhere: the words' instances, and the spots that no subtitle accounts for."""
+
+import numpy as np
+import pandas as pd
+
+from signmine import tables
+from signmine.lexicon.reviews import REJECTED, SPOTTED
+from signmine.signals import FPS
+
+LIKELY = 0.3  # confidence
+MOST_SHARED = 0.2  # of its frames, that a row may have in common with surer ones
+
+
+def new_spots(spots: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `tables.SPOTS` with their `broadcast` → rows of `tables.MINED`, for stretches that have no surer one.
+
+    Where a word has an instance already, its subtitle has had a say, and so the spot goes however sure it is.
+    """
+    times = {"start": spots["first"] / FPS, "end": spots["stop"] / FPS, "confidence": spots["confidence"].round(3)}
+    spots = spots.assign(**times, typical=False, cue=SPOTTED, subtitle="")[tables.MINED.names]
+    both = pd.concat([mined[tables.MINED.names], spots], ignore_index=True)
+    both = both[_first_on_its_frames(both, ["broadcast", "word"], keep_all=len(mined))]
+    both = both.sort_values("confidence", ascending=False, kind="stable")
+    both = both[_first_on_its_frames(both, ["broadcast"]) & (both["cue"] == SPOTTED)]
+    return both.sort_values(["word", "broadcast", "start"], ignore_index=True)
+
+
+def is_spot(instances: pd.DataFrame) -> pd.Series:
+    """Of the rows that `apply_reviews` gives, those that only their looks speak for."""
+    return (instances["cue"] == SPOTTED) & (instances["review"] == "")
+
+
+def list_signs(instances: pd.DataFrame) -> pd.DataFrame:
+    """The rows that `apply_reviews` gives → those of `tables.SIGNS`. Of two on one stretch, the surer stays."""
+    signs = instances[instances["review"] != REJECTED].sort_values("confidence", ascending=False, kind="stable")
+    signs = signs[_first_on_its_frames(signs, ["broadcast"])]
+    signs = signs.assign(subtitled=signs["cue"] >= 0).sort_values(["broadcast", "start"], ignore_index=True)
+    return signs[tables.SIGNS.names]
+
+
+def name_hits(hits: pd.DataFrame, signs: pd.DataFrame) -> pd.DataFrame:
+    """Stretches of frames → their times, with the `word` that is likely signed in the middle of each, if any is."""
+    hits = hits.assign(start=hits["first"] / FPS, end=hits["stop"] / FPS, likeness=hits["likeness"].round(3))
+    signs, words = signs[signs["confidence"] >= LIKELY], []
+    for name, start, end in hits[["broadcast", "start", "end"]].itertuples(index=False):
+        middle = (start + end) / 2
+        there = signs[(signs["start"] <= middle) & (middle < signs["end"]) & (signs["broadcast"] == name)]
+        words.append(there["word"].iloc[0] if len(there) else "")
+    return hits.assign(word=words)[["broadcast", "start", "end", "likeness", "word"]].reset_index(drop=True)
+
+
+def _first_on_its_frames(rows: pd.DataFrame, keys: list[str], keep_all: int = 0) -> np.ndarray:
+    """Whether each row's frames are left free by the earlier rows with its keys. The first `keep_all` always count."""
+    spans = (rows[["start", "end"]].to_numpy(float) * FPS).round().astype(int).tolist()
+    kept = np.zeros(len(rows), bool)
+    for numbers in rows.groupby(keys).indices.values():
+        taken: set[int] = set()
+        for number in numbers.tolist():
+            frames = range(*spans[number])
+            if number < keep_all or len(taken.intersection(frames)) <= MOST_SHARED * len(frames):
+                taken.update(frames)
+                kept[number] = True
+    return kept

@@ -1,0 +1,38 @@
+"""Track a short clip outside the workflow, as a results folder's broadcasts were tracked."""
+
+from pathlib import Path
+
+from signmine import tables
+from signmine.config import Config
+from signmine.errors import InputError
+from signmine.mining.recordings import Recording
+from signmine.pipeline.trained import trained_files
+from signmine.vision.measuring import measure
+from signmine.vision.models import fetch_models
+from signmine.vision.mouth_reader import MouthReader
+from signmine.vision.tracker import Tracker, read_poses
+from signmine.wording import clock
+
+LONGEST = 60  # seconds
+
+
+def read_clip(path: Path, config: Config) -> Recording:
+    """From a video or a .pose file. The setting `region` is for the broadcasts, so the signer is searched for."""
+    if not path.is_file():
+        raise InputError(path, "is no file. Name a video or a .pose file of one sign.")
+    is_pose = path.suffix.lower() == ".pose"
+    extent = measure(None, path) if is_pose else measure(path, None)
+    if extent.seconds > LONGEST:
+        raise InputError(path, f"is {clock(extent.seconds)} long. Cut it down to one sign, and to at most {LONGEST} s.")
+    mouths = MouthReader(trained_files(config | {"tracker": "default"}), config["mouth"]["search"])
+    if is_pose:
+        joints, patches = read_poses(path, 0, None, None, locate=mouths.locate)
+    else:
+        tracker = Tracker(
+            fetch_models(config["models"] and Path(config["models"])), config["signer"], None, config["bf16"]
+        )
+        joints, patches = tracker.track(path, 0, None, locate=mouths.locate)
+    clip = Recording(path.stem, tables.CUES.empty_table().to_pandas(), joints, mouths.describe(joints, patches))
+    if not clip.in_view(config["signer"] == "hands").any():
+        raise InputError(path, "shows no signer. Their head, shoulders and hands must be in view.")
+    return clip
