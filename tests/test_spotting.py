@@ -18,6 +18,7 @@ from signmine.filenames import file_name
 from signmine.lexicon.decisions import Decision, add_decisions
 from signmine.lexicon.evaluation import claim_signs
 from signmine.lexicon.retiming import in_order
+from signmine.mining.default.hands import is_signing, normalise_hands
 from signmine.paths import Results
 from signmine.pipeline.samples import survey
 from signmine.pipeline.summary import summarise
@@ -165,6 +166,12 @@ def test_a_clip_is_looked_up(project, capsys, mirrored):
     assert (pd.read_csv(project / "h.csv")["word"][:5] == word).all()
     page = Path(printed.split("Clips: ")[1].strip()).read_text()
     assert (page.count("<sign-clip"), "&lt;clip&gt;.pose" in page) == (12, True)
+
+
+def test_a_sign_that_is_held_counts_from_the_moment_that_the_hands_come_into_view():
+    hands = normalise_hands(joints_of(TOLD)[np.full(40, round(TOLD.planted[0][1] * FPS))])
+    hands[:16] = hands[24:] = np.nan
+    assert np.flatnonzero(is_signing(hands)).tolist() == list(range(16, 24))
 
 
 def test_a_clip_without_a_sign_says_so(finished, tmp_path):

@@ -13,12 +13,15 @@ import pandas as pd
 
 from signmine.mining.bags import distinct
 from signmine.mining.default.choice import MOST_SHARED
+from signmine.mining.default.frames import Frames
 from signmine.mining.default.learning import CorpusModel
+from signmine.mining.default.proposals import SHORTEST, Proposals
 from signmine.mining.default.spotting import WINDOWS_AT_A_TIME, Spotter
 from signmine.mining.recordings import Recording
 from signmine.mining.windows import Windows
 
 SPEEDS = (1.0, 1.5, 2.2)  # at which the clip is played, as a sign that is shown alone is slower than in a sentence
+TRIMS = (0.0, 0.1, 0.2)  # shares that are cut from both ends of all its signing, to give further windows
 MOST_WINDOWS = 24  # of the clip
 SHARPNESS = 9.0
 SHORTLIST = 20  # windows for each hit that is wanted, since many lie on one sign
@@ -37,6 +40,9 @@ class Query:
             windows = model.describer(replace(clip, joints=clip.joints[frames], mouth=clip.mouth[frames]))
             vectors.append(windows.vectors)
             weights.append(windows.weights * windows.appeal * speed * np.diff(windows.spans)[:, 0])
+        whole = _whole_sign(model, clip)
+        vectors.append(whole)
+        weights.append(np.full(len(whole), max(sum(map(np.sum, weights)), 1) / len(TRIMS)))  # as much as all others
         all_weights = np.concatenate(weights)
         best = np.argsort(-all_weights, kind="stable")[:MOST_WINDOWS]
         return cls(np.vstack(vectors)[best].astype(np.float32), all_weights[best] / max(all_weights[best].sum(), 1e-9))
@@ -66,3 +72,14 @@ class Query:
         hits = pd.DataFrame({"broadcast": names, "first": first, "stop": stop, "likeness": likeness, "bag": 0})
         order = np.argsort(-scores, kind="stable")[: SHORTLIST * count]
         return hits.iloc[distinct(hits, order, MOST_SHARED, one_a_bag=False)[:count]].drop(columns="bag")
+
+
+def _whole_sign(model: CorpusModel, clip: Recording) -> np.ndarray:
+    """The vectors of the stretch from the first frame of signing to the last. It may be longer than any window."""
+    frames, embedding = Frames.of(clip.joints, clip.mouth), model.describer.embedding
+    signing = np.flatnonzero(frames.signing)
+    if len(signing) < SHORTEST:
+        return model.aligner.background.vectors[:0]
+    cuts = (np.array(TRIMS) * len(signing)).astype(int)
+    spans = np.column_stack([signing[cuts], signing[-1 - cuts] + 1])
+    return embedding.vectors(embedding.pooling(frames, Proposals(spans, np.ones(len(spans), np.float32))))

@@ -41,7 +41,8 @@ def is_signing(hands: np.ndarray) -> np.ndarray:
     at_rest = np.where(still & (level > WAIST_LEVEL), level, np.inf)
     rest_level = minimum_filter1d(at_rest, REST_MEMORY)
     raised = level < np.minimum(rest_level - REST_MARGIN, LOWEST_SIGN)
-    held_too_long = minimum_filter1d(still, HELD_FRAMES + 1, origin=HELD_FRAMES // 2)
+    held = still & np.isfinite(level)  # Hands that come into view have not been held until then.
+    held_too_long = minimum_filter1d(held, HELD_FRAMES + 1, origin=HELD_FRAMES // 2)
     return raised & ~held_too_long
 
 
