@@ -74,6 +74,11 @@ def test_frequent_words_are_lemmas_and_numbers_without_function_words():
     }
 
 
+def test_a_letter_competes_for_signs_but_is_no_headword():
+    assert text_of("Take a vitamin D").content_words("news").tolist() == ["take", "", "vitamin", "d"]
+    assert list(words_in(["Take a vitamin D"])) == ["take", "vitamin"]
+
+
 def test_stems_are_named_by_a_real_form():
     assert words_in(["running, runs, running", "the beautiful"], stems=True) == {
         "running": ["running", "runs"],

@@ -8,7 +8,7 @@ import pandas as pd
 
 from signmine.text.forms import lower
 from signmine.text.usages import Usage, read_usages
-from signmine.text.words import Word, choose_words, plain, stemmer, uses_stems
+from signmine.text.words import Word, choose_words, is_letter, plain, stemmer, uses_stems
 
 type Run = tuple[int, ...]  # tokens in a row, each as the number of its usage
 
@@ -57,6 +57,6 @@ class Text:
         """Every content word with the count of each of its usages, commonest first."""
         groups: dict[str, Counter[Run]] = defaultdict(Counter)
         for number, word in enumerate(self.words):
-            if not word.is_function:
+            if not word.is_function and not is_letter(word.name):
                 groups[word.name][number,] = self.counts[number]
         return dict(sorted(groups.items(), key=lambda group: (-group[1].total(), group[0])))

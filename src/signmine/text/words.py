@@ -61,6 +61,11 @@ def choose_words(
     return {usage: named[bare[usage]] for usage in counts}
 
 
+def is_letter(name: str) -> bool:
+    """Such as an initial. It may be fingerspelled, and so competes for signs, but it is mined only if it is listed."""
+    return len(name) == 1 and name.isascii() and name.isalpha()
+
+
 def uses_stems(language: str, wanted: bool) -> bool:
     return wanted and language in SNOWBALL
 
@@ -80,8 +85,8 @@ def _word(evidence: Evidence, usage: Usage) -> Word:
     form, listed = usage.form, function_words(evidence.language)
     if not any(map(str.isalpha, form)) or form[0].isdecimal():
         return Word(form)
-    if len(form) == 1 and form.isascii():
-        return Word(form, is_function=True)  # an initial, or part of an abbreviation
+    if is_letter(form):
+        return Word(form, form in listed)
     if name := capitalised_lemma(evidence, usage):
         return Word(name)
     if form not in listed:
