@@ -138,7 +138,7 @@ class Corpus:
         check_config({"preset": preset}, "learn")
         language, signer = self.settings["language"], self.settings["signer"]
         paths = {self.keys[name]: self.tables[name] for name in self.broadcasts}
-        with_text = {key: own for key, own in paths.items() if tables.kind_of_text(own.cues) != tables.NO_TEXT}
+        with_text = {key: paths[key] for key in paths if tables.kind_of_text(paths[key].cues) != tables.NO_TEXT}
         sample, archive = read_sample(with_text, signer)
         with threadpool_limits(1):  # as in the workflow: threads would change the rounding, and with it the results
             model = PRESETS[preset].learn(sample, language, signer, archive, **options)

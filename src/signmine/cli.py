@@ -15,13 +15,13 @@ lazy from signmine.commands.find import find
 lazy from signmine.commands.preview import preview
 lazy from signmine.commands.prune import prune
 lazy from signmine.commands.review import review
-lazy from signmine.commands.trackers import default_tracker, mouth_readers
 lazy from signmine.commands.train_forest import train_forest
 lazy from signmine.commands.train_lips import train_lips
 lazy from signmine.commands.train_mouthing import train_mouthing
 lazy from signmine.config import DEFAULTS, chosen_config, load_config, read_config
 lazy from signmine.demo.run import run_demo
 lazy from signmine.pipeline.launcher import launch
+lazy from signmine.pipeline.trackers import default_tracker, mouth_readers
 lazy from signmine.text.languages import chosen_language
 
 INTERRUPTED = 130

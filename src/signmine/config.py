@@ -107,7 +107,7 @@ def check_results_folder(config: Config) -> None:
     if results.root.resolve() == Path(config["broadcasts"]).resolve():
         raise InputError(results.root, "holds the broadcasts, so it can't be the results folder. Choose another --out.")
     for path in (Path(config[key]).resolve() for key in PATHS if key != "out" and config.get(key)):
-        if any(path.is_relative_to(results.root.resolve() / name) for name in TOP_LEVEL):
+        if results.would_overwrite(path):
             raise InputError(path, "lies where the run writes its results. Move it, or choose another --out.")
     taken = [name for name in TOP_LEVEL if (results.root / name).exists()]
     if taken and not Path(results.marker).exists():

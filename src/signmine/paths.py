@@ -124,6 +124,10 @@ class Results:
         private = [self.words, self.broadcasts, self.mined, self.overview, self.mined_manifest, self.decisions]
         return [self.instances, *public, *private, self.signs, self.signs_csv, self.spotted]
 
+    def would_overwrite(self, path: Path) -> bool:
+        """Whether it lies where a run writes."""
+        return any(path.resolve().is_relative_to(self.root.resolve() / name) for name in TOP_LEVEL)
+
     def named(self, broadcast: str) -> TrackingFolder:
         return TrackingFolder(f"{self.tables}/{broadcast}")
 

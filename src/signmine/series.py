@@ -1,6 +1,6 @@
 """Operations along time or another series. Missing frames are NaN."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -57,3 +57,21 @@ def velocity(values: np.ndarray) -> np.ndarray:
 def spread(count: int, most: int) -> np.ndarray:
     """At most `most` of `count` indices, evenly apart."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def forward_backward(likelihoods: np.ndarray, moves: Callable[[int], np.ndarray], prior: np.ndarray) -> np.ndarray:
+    """The posterior of a hidden Markov chain, as (steps, states) like the `likelihoods`.
+
+    `moves` gives the (states, states) odds of going from a step to the next.
+    """
+    posterior = np.empty_like(likelihoods)
+    posterior[0] = prior * likelihoods[0]
+    for step in range(len(likelihoods) - 1):
+        ahead = posterior[step] / posterior[step].sum() @ moves(step)
+        posterior[step + 1] = ahead * likelihoods[step + 1]
+    behind = np.ones(len(prior))
+    for step in reversed(range(len(likelihoods) - 1)):
+        behind = moves(step) @ (behind * likelihoods[step + 1])
+        behind /= behind.sum()
+        posterior[step] *= behind
+    return posterior / posterior.sum(1, keepdims=True)

@@ -12,10 +12,10 @@ from signmine.mining.presets import PRESETS
 from signmine.pipeline.broadcasts import Broadcast
 from signmine.pipeline.samples import survey
 from signmine.pipeline.trained import trained_files
+from signmine.reading import TRANSCRIPT
 from signmine.text.corpus import Text
 from signmine.text.plan import plan_words, remarks
 from signmine.text.subtitles import read_cues
-from signmine.text.transcripts import TRANSCRIPT
 from signmine.text.wordlist import read_word_list, write_word_list
 from signmine.vision.measuring import measure
 from signmine.wording import clock, counted, print_table

@@ -15,7 +15,7 @@ from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews, by_word, misled_words
 from signmine.lexicon.signs import is_spot
 from signmine.lexicon.stored import mined_recordings, read_mined, stored_decisions
-from signmine.paths import TOP_LEVEL, Results
+from signmine.paths import Results
 from signmine.pipeline.migration import read_manifest
 from signmine.storing import read_json
 from signmine.wording import counted, some
@@ -44,7 +44,7 @@ def export(
     if not Path(results.mined).is_file():
         raise InputError(folder, "holds no current instances. Name a results folder, and let `signmine run` finish.")
     out = out or Path(results.exports, kind)
-    if any(out.resolve().is_relative_to(folder.resolve() / name) for name in TOP_LEVEL):
+    if results.would_overwrite(out):
         raise InputError(out, "lies where a run writes its results. Choose another --out.")
     words, names = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), list(mined_recordings(results))
     decisions = by_word(stored_decisions(results), words, names)

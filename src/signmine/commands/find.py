@@ -11,7 +11,6 @@ from signmine.commands.recordings import Recordings
 from signmine.errors import InputError
 from signmine.filenames import file_name
 from signmine.lexicon.spreadsheet import write_csv
-from signmine.paths import TOP_LEVEL, Results
 from signmine.report.clips import cut_clips
 from signmine.report.hits import write_hits_page
 from signmine.report.selection import with_surroundings
@@ -23,7 +22,7 @@ HITS, WORDS = 12, 5  # that are shown
 
 def find(folder: Path, clip: Path, out: Path | None, broadcasts: Path | None) -> None:
     corpus = Corpus(folder)
-    if out and any(out.resolve().is_relative_to(folder.resolve() / name) for name in TOP_LEVEL):
+    if out and corpus.results.would_overwrite(out):
         raise InputError(out, "lies where a run writes its results. Choose another --out.")
     hits, words = corpus.find(clip, HITS)
     if len(words):
@@ -41,7 +40,7 @@ def find(folder: Path, clip: Path, out: Path | None, broadcasts: Path | None) ->
 
 
 def _write_page(corpus: Corpus, recordings: Recordings, clip: Path, hits: pd.DataFrame, words: pd.DataFrame) -> Path:
-    root = Path(Results(corpus.results.root).finds, file_name(clip.stem))
+    root = Path(corpus.results.finds, file_name(clip.stem))
     remove(root)
     shown = with_surroundings(hits).assign(stem=[f"clips/{number}" for number in range(len(hits))], filmed=False)
     for name, rows in shown.groupby("broadcast"):

@@ -78,6 +78,11 @@ def read_decisions(path: Path | str) -> list[Decision]:
     return parse_decisions(_whole(path.read_bytes()) if path.exists() else b"", path)
 
 
+def as_lines(decisions: Iterable[Decision]) -> str:
+    """As the file has them."""
+    return b"".join(decision.line() for decision in decisions).decode()
+
+
 def parse_decisions(lines: bytes, path: Path) -> list[Decision]:
     """`path` is where they come from."""
     decisions = {}

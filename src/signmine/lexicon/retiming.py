@@ -5,22 +5,25 @@ instances, starts and ends where a sign does, keeps about its length, and is fol
 All times are in seconds.
 """
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import ndtr
 
 from signmine.mining.windows import Windows
+from signmine.series import forward_backward
 from signmine.signals import FPS
 
 SHIFTS = np.arange(-30, 31) * 0.08  # that are tried for an edge, from where the lag puts it
-LAG_DOUBT = 0.4
+LAG_DOUBT = 0.4  # of where the lag puts a start
 LENGTH_DOUBT, LONGER_BY, LONGER_ODDS = 0.07, 0.8, 0.2  # A subtitle is often cut short by the next, unlike its signing.
 USUAL_GAP, PAUSE_ODDS = 0.2, 0.005  # between two cues' signing; of any longer one
 STRAYS, EDGE_DOUBT = 0.1, 0.1  # the share of instances that lie outside their cue; of an instance's edge
 ANYWHERE = 0.1  # the odds of an edge where no sign starts or ends, against those at a usual frame
-UNLIKELY = 1e-4
-SHORTEST = 0.2
+UNLIKELY = 1e-4  # the odds of what should not happen, such as two cues that overlap
+SHORTEST = 0.2  # of a cue that is written
 
 
 def retime(cues: np.ndarray, instances: pd.DataFrame, windows: Windows) -> np.ndarray:
@@ -30,11 +33,12 @@ def retime(cues: np.ndarray, instances: pd.DataFrame, windows: Windows) -> np.nd
     edges = (cues + np.asarray(windows.lag)[:, None])[..., None] + SHIFTS  # (cues, start and end, shifts)
     likelihoods = _at_sign_edges(edges, windows)
     likelihoods[:, 0] *= np.exp(-0.5 * (SHIFTS / LAG_DOUBT) ** 2)
-    own = instances[instances["cue"] >= 0]
-    for cue, start, end, confidence in own[["cue", "start", "end", "confidence"]].itertuples(index=False):
+    subtitled = instances[instances["cue"] >= 0]
+    for cue, start, end, confidence in subtitled[["cue", "start", "end", "confidence"]].itertuples(index=False):
         inside = ndtr(np.array([start - edges[cue, 0], edges[cue, 1] - end]) / EDGE_DOUBT + 1)
         likelihoods[cue] *= 1 - confidence * (1 - STRAYS) * (1 - inside)
-    posterior = _forward_backward(edges.reshape(-1, len(SHIFTS)), likelihoods.reshape(-1, len(SHIFTS)))
+    moves = partial(_moves, edges.reshape(-1, len(SHIFTS)))
+    posterior = forward_backward(likelihoods.reshape(-1, len(SHIFTS)), moves, np.ones(len(SHIFTS)))
     return (posterior.reshape(edges.shape) * edges).sum(2)
 
 
@@ -69,16 +73,3 @@ def _moves(times: np.ndarray, step: int) -> np.ndarray:
     growth = SHIFTS - SHIFTS[:, None]
     longer = LONGER_ODDS * np.exp(-growth.clip(0) / LONGER_BY) * (growth > 0)
     return np.exp(-0.5 * (growth / LENGTH_DOUBT) ** 2) + longer + UNLIKELY
-
-
-def _forward_backward(times: np.ndarray, likelihoods: np.ndarray) -> np.ndarray:
-    """Both are (edges, shifts), as is the posterior."""
-    posterior = likelihoods.copy()
-    for step in range(len(times) - 1):
-        posterior[step + 1] *= posterior[step] / posterior[step].sum() @ _moves(times, step)
-    behind = np.ones(len(SHIFTS))
-    for step in reversed(range(len(times) - 1)):
-        behind = _moves(times, step) @ (behind * likelihoods[step + 1])
-        behind /= behind.sum()
-        posterior[step] *= behind
-    return posterior / posterior.sum(1, keepdims=True)

@@ -5,9 +5,10 @@ import pandas as pd
 
 from signmine import tables
 from signmine.lexicon.reviews import REJECTED, SPOTTED
+from signmine.mining.bags import distinct
 from signmine.signals import FPS
 
-LIKELY = 0.3  # confidence
+LIKELY = 0.3  # the confidence from which on a sign gives its word to a hit of `find`
 MOST_SHARED = 0.2  # of its frames, that a row may have in common with surer ones
 
 
@@ -19,10 +20,10 @@ def new_spots(spots: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
     times = {"start": spots["first"] / FPS, "end": spots["stop"] / FPS, "confidence": spots["confidence"].round(3)}
     spots = spots.assign(**times, typical=False, cue=SPOTTED, subtitle="")[tables.MINED.names]
     both = pd.concat([mined[tables.MINED.names], spots], ignore_index=True)
-    both = both[_first_on_its_frames(both, ["broadcast", "word"], keep_all=len(mined))]
+    both = _without_overlaps(both, ["broadcast", "word"], settled=len(mined))
     both = both.sort_values("confidence", ascending=False, kind="stable")
-    both = both[_first_on_its_frames(both, ["broadcast"]) & (both["cue"] == SPOTTED)]
-    return both.sort_values(["word", "broadcast", "start"], ignore_index=True)
+    both = _without_overlaps(both, ["broadcast"])
+    return both[both["cue"] == SPOTTED].sort_values(["word", "broadcast", "start"], ignore_index=True)
 
 
 def is_spot(instances: pd.DataFrame) -> pd.Series:
@@ -33,7 +34,7 @@ def is_spot(instances: pd.DataFrame) -> pd.Series:
 def list_signs(instances: pd.DataFrame) -> pd.DataFrame:
     """The rows that `apply_reviews` gives → those of `tables.SIGNS`. Of two on one stretch, the surer stays."""
     signs = instances[instances["review"] != REJECTED].sort_values("confidence", ascending=False, kind="stable")
-    signs = signs[_first_on_its_frames(signs, ["broadcast"])]
+    signs = _without_overlaps(signs, ["broadcast"])
     signs = signs.assign(subtitled=signs["cue"] >= 0).sort_values(["broadcast", "start"], ignore_index=True)
     return signs[tables.SIGNS.names]
 
@@ -49,15 +50,8 @@ def name_hits(hits: pd.DataFrame, signs: pd.DataFrame) -> pd.DataFrame:
     return hits.assign(word=words)[["broadcast", "start", "end", "likeness", "word"]].reset_index(drop=True)
 
 
-def _first_on_its_frames(rows: pd.DataFrame, keys: list[str], keep_all: int = 0) -> np.ndarray:
-    """Whether each row's frames are left free by the earlier rows with its keys. The first `keep_all` always count."""
-    spans = (rows[["start", "end"]].to_numpy(float) * FPS).round().astype(int).tolist()
-    kept = np.zeros(len(rows), bool)
-    for numbers in rows.groupby(keys).indices.values():
-        taken: set[int] = set()
-        for number in numbers.tolist():
-            frames = range(*spans[number])
-            if number < keep_all or len(taken.intersection(frames)) <= MOST_SHARED * len(frames):
-                taken.update(frames)
-                kept[number] = True
-    return kept
+def _without_overlaps(signs: pd.DataFrame, within: list[str], settled: int = 0) -> pd.DataFrame:
+    """Of two rows on one stretch, the earlier in the table stays. The first `settled` rows all do."""
+    frames = (signs[["start", "end"]].to_numpy(float) * FPS).round().astype(int)
+    with_frames = signs.assign(first=frames[:, 0], stop=frames[:, 1])
+    return signs.iloc[distinct(with_frames, np.arange(len(signs)), MOST_SHARED, within, settled)]

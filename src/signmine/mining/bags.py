@@ -1,6 +1,7 @@
 """A bag is the windows of one stretch of a broadcast. It is positive if the stretch may hold the word's sign."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 from zlib import crc32
@@ -82,18 +83,20 @@ def unroll(first: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return index, np.arange(len(index)) + (stop - np.cumsum(sizes))[index]
 
 
-def distinct(candidates: pd.DataFrame, order: np.ndarray, shared: float, one_a_bag: bool = True) -> np.ndarray:
-    """Take rows in this order, leaving those that have more than this share of their frames taken."""
-    bags: set[int] = set()
-    taken: set[tuple[str, int]] = set()
+def distinct(
+    table: pd.DataFrame, order: np.ndarray, shared: float, within: Sequence[str] = ("broadcast",), settled: int = 0
+) -> np.ndarray:
+    """Take rows in this order, leaving those that have more than this share of their frames taken.
+
+    Rows have a `first` and a `stop`, and compete if they agree in the columns `within`. The first `settled` rows of the
+    order are taken in any case.
+    """
+    taken: dict[tuple[object, ...], set[int]] = defaultdict(set)
     kept = []
-    columns = (candidates[name].to_numpy()[order] for name in ("bag", "broadcast", "first", "stop"))
-    for row, bag, broadcast, first, stop in zip(order, *columns, strict=True):
-        if one_a_bag and bag in bags:
-            continue
-        frames = {(broadcast, frame) for frame in range(first, stop)}
-        if len(frames & taken) <= shared * len(frames):
-            bags.add(bag)
-            taken |= frames
-            kept.append(row)
+    columns = (table[name].to_numpy()[order].tolist() for name in ("first", "stop", *within))
+    for place, (first, stop, *group) in enumerate(zip(*columns, strict=True)):
+        frames, taken_here = range(first, stop), taken[tuple(group)]
+        if place < settled or len(taken_here.intersection(frames)) <= shared * len(frames):
+            taken_here.update(frames)
+            kept.append(order[place])
     return np.array(kept, int)

@@ -70,7 +70,8 @@ def _without(classifiers: pd.DataFrame, hidden: pd.DataFrame, windows: WindowSou
     sums = {key: row["prototype"] * row["likeness"] * row["support"] for key, row in rows.items()}
     for match in hidden.to_dict("records"):
         key, source = (match["word"], match["variant"]), windows(match["broadcast"])
-        window = np.flatnonzero((source.spans == (match["first"], match["stop"])).all(1))[:1]
+        near = np.r_[source.between(match["first"], match["stop"])]
+        window = near[(source.spans[near] == (match["first"], match["stop"])).all(1)][:1]
         sums[key] = sums[key] - match["confidence"] * source.vectors[window].sum(0, dtype=np.float32)
         rows[key]["support"] -= match["confidence"]
     kept = [

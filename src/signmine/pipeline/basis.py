@@ -48,8 +48,10 @@ class Basis:
         return sorted([*self.members, *self.newcomers, *self.textless])
 
     def role(self, key: str) -> str:
-        if key in self.members or key in self.newcomers:
-            return MEMBER if key in self.members else NEWCOMER
+        if key in self.members:
+            return MEMBER
+        if key in self.newcomers:
+            return NEWCOMER
         return TEXTLESS if key in self.textless else SET_ASIDE
 
 

@@ -12,8 +12,7 @@ from pathlib import Path
 from signmine.errors import InputError
 from signmine.paths import MARKER
 from signmine.pipeline import sidecars
-from signmine.reading import VIDEOS
-from signmine.text.transcripts import ELAN, TRANSCRIPT
+from signmine.reading import ELAN, TRANSCRIPT, VIDEOS
 lazy from signmine.text.tracks import has_track
 
 KINDS = (
@@ -59,11 +58,9 @@ def survey_folder(folder: Path, language: str, with_elan: bool = False) -> Surve
         raise InputError(folder, cause)
     files: dict[str, dict[str, list[Path]]] = {kind: defaultdict(list) for kind in [*KINDS.values(), "clean"]}
     for path in _walk(folder):
-        if (
-            (kind := KINDS.get(path.suffix.lower()))
-            and not _is_other_xml(path)
-            and (with_elan or path.suffix.lower() != ELAN)
-        ):
+        if path.suffix.lower() == ELAN and not with_elan:
+            continue
+        if (kind := KINDS.get(path.suffix.lower())) and not _is_other_xml(path):
             files[kind][_stem(path, folder)].append(path)
     marked = {stem[: -len(CLEAN)]: stem for stem in files["video"] if stem.lower().endswith(CLEAN)}
     subtitled = sidecars.offer(files["subtitles"], marked)[0]  # whose own video may have been deleted

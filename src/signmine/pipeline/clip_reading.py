@@ -6,11 +6,9 @@ from signmine import tables
 from signmine.config import Config
 from signmine.errors import InputError
 from signmine.mining.recordings import Recording
-from signmine.pipeline.trained import trained_files
+from signmine.pipeline.trackers import default_tracker, mouth_readers
 from signmine.vision.measuring import measure
-from signmine.vision.models import fetch_models
-from signmine.vision.mouth_reader import MouthReader
-from signmine.vision.tracker import Tracker, read_poses
+from signmine.vision.tracker import read_poses
 from signmine.wording import clock
 
 LONGEST = 60  # seconds
@@ -24,13 +22,11 @@ def read_clip(path: Path, config: Config) -> Recording:
     extent = measure(None, path) if is_pose else measure(path, None)
     if extent.seconds > LONGEST:
         raise InputError(path, f"is {clock(extent.seconds)} long. Cut it down to one sign, and to at most {LONGEST} s.")
-    mouths = MouthReader(trained_files(config | {"tracker": "default"}), config["mouth"]["search"])
+    mouths = mouth_readers(config)()
     if is_pose:
         joints, patches = read_poses(path, 0, None, None, locate=mouths.locate)
     else:
-        tracker = Tracker(
-            fetch_models(config["models"] and Path(config["models"])), config["signer"], None, config["bf16"]
-        )
+        tracker = default_tracker(config | {"region": None})
         joints, patches = tracker.track(path, 0, None, locate=mouths.locate)
     clip = Recording(path.stem, tables.CUES.empty_table().to_pandas(), joints, mouths.describe(joints, patches))
     if not clip.in_view(config["signer"] == "hands").any():

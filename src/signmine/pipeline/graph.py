@@ -13,7 +13,7 @@ from signmine.pipeline.steps import code_of
 from signmine.pipeline.tasks import Listing, Task
 from signmine.pipeline.tracking_tasks import cues_task, models_task, tracking_task
 from signmine.storing import digest, read_json
-lazy from signmine.lexicon.decisions import Decision
+lazy from signmine.lexicon.decisions import Decision, as_lines
 
 MOST_LEARNT = 100  # hours, after which `learn` stops
 MENTIONS_A_WORD = 500  # that cost as much as a rare word does
@@ -79,7 +79,7 @@ class Graph:
 
     @cached_property
     def _lines(self) -> str:
-        return b"".join(decision.line() for decision in self._decisions).decode()
+        return as_lines(self._decisions)
 
     @cached_property
     def _model(self) -> Task:

@@ -16,8 +16,8 @@ from signmine.pipeline.matching import Remnant, match_entries, match_remnants
 from signmine.pipeline.migration import known_content
 from signmine.pipeline.recipes import Recipe, find_folder, make_recipe
 from signmine.pipeline.steps import code_of
+from signmine.reading import ELAN
 from signmine.storing import digest
-from signmine.text.transcripts import ELAN
 from signmine.vision.measuring import measure
 from signmine.vision.pieces import Extent
 lazy from signmine.tables import NO_TEXT, kind_of_text, read_notes

@@ -26,9 +26,8 @@ def survey(source: Path, language: str, with_elan: bool = False) -> Survey:
             broadcast = _broadcast(source.parent, row)
         except ValueError as error:
             raise InputError(source, f"line {line}: {error}") from error
-        if lacking := [
-            row[kind] or row["video"] or row["pose"] for kind, path in broadcast.files().items() if not path.is_file()
-        ]:
+        recording = row["video"] or row["pose"]
+        if lacking := [row[kind] or recording for kind, path in broadcast.files().items() if not path.is_file()]:
             found.faults[name] = InputError(source, f"line {line}: there is no file {lacking[0]}")
             found.incomplete[name] = broadcast
         else:

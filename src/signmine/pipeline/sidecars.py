@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from signmine.reading import ELAN, TRANSCRIPT
 from signmine.text.formats import FORMATS
 from signmine.text.languages import language_code, named_language
-from signmine.text.transcripts import ELAN, TRANSCRIPT
 
 # Formats that signmine knows by name and can't read.
 UNREAD = {".json3", ".srv1", ".srv2", ".srv3", ".smi", ".sami", ".sub", ".idx", ".sup", ".lrc", ".mcc", ".pac", ".cap"}

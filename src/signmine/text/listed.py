@@ -67,11 +67,11 @@ class _Index:
         """Those with this very form that went to another word for want of evidence, as *bowling* may go to *bowl*."""
         form = self.form(entry)
         runs: set[Run] = set()
-        is_name = self._language in CAPITALISED_NOUNS and entry.istitle()
+        is_noun = self._language in CAPITALISED_NOUNS and entry.istitle()
         twins = self._by_key.get(self._key(form), set())  # that differ at most in their capitals
         for (number,) in self._by_form.get(form, ()):
             usage = self._text.usages[number]
-            is_other = self._words[number].is_function or usage.place == VERB or (is_name and usage.spelling)
+            is_other = self._words[number].is_function or usage.place == VERB or (is_noun and usage.spelling)
             if not is_other and (number,) not in twins:
                 runs.add((number,))
         return runs

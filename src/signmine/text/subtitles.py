@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from signmine.errors import InputError, NoText
-from signmine.reading import VIDEOS
+from signmine.reading import ELAN, TRANSCRIPT, VIDEOS
 from signmine.text.captions import Caption, Captions, timecode_seconds
 from signmine.text.formats import parse_file
 from signmine.text.forms import split_forms
 from signmine.text.languages import doubt_language, other_language
 from signmine.text.rolling import tidy, unroll
 from signmine.text.speech import spoken
-from signmine.text.transcripts import ELAN, TRANSCRIPT, parse_tier, parse_transcript
+from signmine.text.transcripts import parse_tier, parse_transcript
 from signmine.wording import clock, counted
 lazy from signmine.text.tracks import parse_track
 

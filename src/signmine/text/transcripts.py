@@ -12,7 +12,6 @@ from signmine.text.captions import Caption, Captions
 from signmine.text.forms import split_forms
 from signmine.wording import some
 
-TRANSCRIPT, ELAN = ".txt", ".eaf"
 SENTENCE_END = regex.compile(r"(?<=\p{Ll}{3}[.!?])\s+(?=[¿¡\p{Lu}])|(?<=[。！？])")  # noqa: RUF001
 LONGEST_LINE = 25  # forms; a paragraph that is longer is cut into its sentences
 FASTEST_SPEECH = 12  # forms a second, beyond which a text can't be that of its recording

@@ -82,21 +82,21 @@ def stemmer(language: str) -> Callable[[str], str]:
 
 
 def _word(evidence: Evidence, usage: Usage) -> Word:
-    form, listed = usage.form, function_words(evidence.language)
+    form, grammatical = usage.form, function_words(evidence.language)
     if not any(map(str.isalpha, form)) or form[0].isdecimal():
         return Word(form)
     if is_letter(form):
-        return Word(form, form in listed)
+        return Word(form, form in grammatical)
     if name := capitalised_lemma(evidence, usage):
         return Word(name)
-    if form not in listed:
+    if form not in grammatical:
         lemma = choose_lemma(evidence, usage)
-        return Word(lemma, lemma in listed)
+        return Word(lemma, lemma in grammatical)
     readings = evidence.dictionary.readings(form)
     if form in grammar(evidence.language).nouns and evidence.is_surely_noun(usage):
         return Word(readings.noun)
     # The dictionary may have it under a word that is no function word, as *sommes* under *somme*.
-    return Word(readings.usual if readings.usual in listed else form, is_function=True)
+    return Word(readings.usual if readings.usual in grammatical else form, is_function=True)
 
 
 def _without_ending(usage: Usage, language: str) -> Usage:
@@ -108,15 +108,18 @@ def _without_ending(usage: Usage, language: str) -> Usage:
 
 def _by_stem(counts: Mapping[Usage, int], language: str) -> dict[Usage, Word]:
     """A stem such as "beauti" is no name for a word, so its commonest form stands for it."""
-    stem, listed = stemmer(language), function_words(language)
+    stem, grammatical = stemmer(language), function_words(language)
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for usage, count in sorted(counts.items()):
-        if usage.form not in listed:
+        if usage.form not in grammatical:
             forms[stem(usage.form)][usage.form] += count
-    return {
-        usage: Word(usage.form, True) if usage.form in listed else Word(forms[stem(usage.form)].most_common(1)[0][0])
-        for usage in counts
-    }
+    words = {}
+    for usage in counts:
+        if usage.form in grammatical:
+            words[usage] = Word(usage.form, is_function=True)
+        else:
+            words[usage] = Word(forms[stem(usage.form)].most_common(1)[0][0])
+    return words
 
 
 def _join_unsure_capitals(words: dict[Usage, Word], counts: Mapping[Usage, int]) -> dict[Usage, Word]:

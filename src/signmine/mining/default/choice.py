@@ -65,7 +65,7 @@ def _weigh(candidates: pd.DataFrame, bags: Bags) -> tuple[np.ndarray, np.ndarray
 
 def _pick(candidates: pd.DataFrame, kept: np.ndarray, overlap: np.ndarray, margins: np.ndarray) -> np.ndarray:
     order = np.flatnonzero(kept)[np.argsort(-(overlap + SVM_SAY * margins)[kept], kind="stable")]
-    return distinct(candidates, order, MOST_SHARED, one_a_bag=False)
+    return distinct(candidates, order, MOST_SHARED)
 
 
 def _least_mass(masses: np.ndarray, expected: float) -> float:

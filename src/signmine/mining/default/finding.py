@@ -23,7 +23,7 @@ from signmine.mining.windows import Windows
 SPEEDS = (1.0, 1.5, 2.2)  # at which the clip is played, as a sign that is shown alone is slower than in a sentence
 TRIMS = (0.0, 0.1, 0.2)  # shares that are cut from both ends of all its signing, to give further windows
 MOST_WINDOWS = 24  # of the clip
-SHARPNESS = 9.0
+SHARPNESS = 9.0  # lower than in spotting, as one clip by another person is a rough guide
 SHORTLIST = 20  # windows for each hit that is wanted, since many lie on one sign
 
 
@@ -60,18 +60,19 @@ class Query:
         """The `broadcast`, `first` and `stop` of the stretches that are most like it, with that `likeness` up to 1."""
         chance = np.exp(SHARPNESS * model.aligner.background.vectors @ self.vectors.T).mean(0)
         weights, parts = (self.weights / chance).astype(np.float32), []
-        for name, own in windows.items():
-            scores = np.zeros(len(own.frames), np.float32)
+        for name, broadcast in windows.items():
+            scores = np.zeros(len(broadcast.frames), np.float32)
             for row in range(0, len(scores), 10 * WINDOWS_AT_A_TIME):
                 rows = slice(row, row + 10 * WINDOWS_AT_A_TIME)
-                scores[rows] = np.exp(SHARPNESS * own.vectors[rows].astype(np.float32) @ self.vectors.T) @ weights
+                vectors = broadcast.vectors[rows].astype(np.float32)
+                scores[rows] = np.exp(SHARPNESS * vectors @ self.vectors.T) @ weights
             best = np.argsort(-scores, kind="stable")[: SHORTLIST * count]
-            parts.append((np.full(len(best), name, object), *own.spans[best].T, scores[best]))
+            parts.append((np.full(len(best), name, object), *broadcast.spans[best].T, scores[best]))
         names, first, stop, scores = map(np.concatenate, zip(*parts, strict=True))
         likeness = np.log(scores / weights.sum()) / SHARPNESS
-        hits = pd.DataFrame({"broadcast": names, "first": first, "stop": stop, "likeness": likeness, "bag": 0})
+        hits = pd.DataFrame({"broadcast": names, "first": first, "stop": stop, "likeness": likeness})
         order = np.argsort(-scores, kind="stable")[: SHORTLIST * count]
-        return hits.iloc[distinct(hits, order, MOST_SHARED, one_a_bag=False)[:count]].drop(columns="bag")
+        return hits.iloc[distinct(hits, order, MOST_SHARED)[:count]]
 
 
 def _whole_sign(model: CorpusModel, clip: Recording) -> np.ndarray:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from signmine.series import forward_backward
 from signmine.signals import FPS
 
 STEP = 5
@@ -19,7 +20,7 @@ CREEP, JUMP = 0.05 * FPS, 1e-4  # of the slow part, in each cue: how far it stra
 CREEPING = 0.03  # the share of cues at which the slow part moves; at every cue, its steps would be finer than the grid
 SHARED_DRIFT = 0.5  # of a cue's evidence for the slow part, as cues in a row err together
 DRIFT_MEMORY = 10 * FPS  # the time in which the drift falls back by a factor of e
-PLACING_DOUBT = 2 * FPS
+PLACING_DOUBT = 2 * FPS  # of where a transcript's cue has been placed
 UNUSUAL = 0.2  # the chance that a broadcast's lag is unlike any other in the corpus
 
 
@@ -104,13 +105,4 @@ def _sum_by_cue(evidence: np.ndarray, cue: np.ndarray, cues: int) -> np.ndarray:
 def chain(evidence: np.ndarray, moves: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """Forward-backward: each step's posterior over the states, given every step's log likelihoods."""
     likelihoods = np.exp((evidence - evidence.max(1, keepdims=True)).clip(-50))
-    posterior, ahead = np.empty_like(likelihoods), prior
-    for step, likelihood in enumerate(likelihoods):
-        posterior[step] = ahead * likelihood
-        ahead = posterior[step] / posterior[step].sum() @ moves
-    behind = np.ones(len(prior))
-    for step in reversed(range(len(likelihoods))):
-        posterior[step] *= behind
-        behind = moves @ (behind * likelihoods[step])
-        behind /= behind.sum()
-    return posterior / posterior.sum(1, keepdims=True)
+    return forward_backward(likelihoods, lambda _: moves, prior)

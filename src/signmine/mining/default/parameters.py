@@ -31,6 +31,4 @@ class Parameters:
 
     # Spotting
     spot_sharpness: float = 18.0  # higher than in the search, as spots have only their looks to go by
-    topic_doubt: float = (
-        300.0  # signs around a place, at which they and the whole corpus say equally how frequent one is
-    )
+    topic_doubt: float = 300.0  # so many signs around a place count as much for a sign's frequency as the corpus

@@ -4,6 +4,8 @@ Each cue is off by a shift, which is 0 at both ends of the signing and wanders f
 for its words say which shift it has. This is coarse, and the fit of the lag does the rest. All times are in frames.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from signmine.mining.bags import position
@@ -14,10 +16,10 @@ from signmine.mining.default.tokens import Tokens
 from signmine.mining.windows import Windows
 from signmine.signals import FPS
 
-STEP = FPS
+STEP = FPS  # between the shifts that are tried
 WANDER = 0.6 * FPS  # by which the shift changes in a second; it grows with the root of the time
 LEAP = 0.02  # the chance that it changes ten times as much, as where a paragraph is not signed
-WIDEST = 300 * FPS
+WIDEST = 300 * FPS  # of those
 SCATTER = 2 * FPS  # the least by which a sign strays from its word's place
 TRUST = 0.5  # in a cue's evidence, since its words err together
 
@@ -35,15 +37,20 @@ def place_cues(name: str, windows: Windows, tokens: Tokens, known: Prototypes, b
     shifts = np.arange(-(widest // STEP), widest // STEP + 1) * STEP
     times = (middles + evenly)[tokens.cue] + tokens.offsets
 
+    scatters = np.hypot(SCATTER, tokens.cue_lengths / 4)
+
+    @lru_cache(1)  # the tokens of a cue come in a row, and share it
+    def bell_of(scatter: float) -> np.ndarray:
+        return np.exp(-0.5 * ((shifts - shifts[:, None]) / scatter) ** 2)
+
     evidence = np.zeros((len(middles), len(shifts)))
     for token in np.flatnonzero((windows.words >= 0) & tokens.competes).tolist():
         rows = windows.between(times[token] + shifts[0], times[token] + shifts[-1])
         signs, chances = known.variants_of(windows.words[token], position(name, times[token : token + 1])[0], widest)
         excess = (chances @ background.ratios(signs, windows.vectors[rows]) - chances.sum()) * windows.weights[rows]
-        scatter = np.hypot(SCATTER, tokens.cue_lengths[token] / 4)
         steps = np.round((windows.frames[rows] - times[token] - shifts[0]) / STEP).astype(int)
         excess, signs_there = (np.bincount(steps, values, len(shifts)) for values in (excess, windows.weights[rows]))
-        bell = np.exp(-0.5 * ((shifts - shifts[:, None]) / scatter) ** 2)
+        bell = bell_of(scatters[token])
         evidence[tokens.cue[token]] += TRUST * np.log1p(SIGNED * (bell @ excess) / (bell @ signs_there + 1))
 
     spread = max(WANDER * np.sqrt(np.diff(middles).mean() / FPS), STEP / 2)

@@ -72,9 +72,9 @@ class Spotter:
         apart = pd.factorize(spots["word"])[0][:, None] * (windows.spans.max() + 1)  # each word on frames of its own
         mass, overlap = gathered(spans + apart, posterior[likely])
         confidence = MOST_CONFIDENCE * spots["belief"].to_numpy(float) * mass.clip(max=1)
-        spots = spots.assign(first=spans[:, 0], stop=spans[:, 1], confidence=confidence, bag=0, broadcast="")
+        spots = spots.assign(first=spans[:, 0], stop=spans[:, 1], confidence=confidence)
         order = np.argsort(-(confidence + OVERLAP_SAY * overlap), kind="stable")
-        chosen = distinct(spots, order[confidence[order] >= LEAST_CONFIDENCE], MOST_SHARED, one_a_bag=False)
+        chosen = distinct(spots, order[confidence[order] >= LEAST_CONFIDENCE], MOST_SHARED, within=[])
         return spots.loc[chosen, COLUMNS].sort_values("first", ignore_index=True)
 
     def _ratios(self, windows: Windows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from signmine import __version__, tables
 from signmine.lexicon.appraisal import appraise_broadcasts
-from signmine.lexicon.decisions import parse_decisions
+from signmine.lexicon.decisions import as_lines, parse_decisions
 from signmine.lexicon.entries import TOO_FEW, build_lexicon, mined_instances
 from signmine.lexicon.growth import add_newcomers, helped_by_refit
 from signmine.lexicon.renaming import rename
@@ -96,7 +96,7 @@ def gather(
     write_csv(draft.instances_csv, found)
     write_csv(draft.words_csv, words.assign(linked=words["linked"].map(", ".join)))
     write_csv(draft.broadcasts_csv, broadcasts)
-    write_text(draft.decisions, b"".join(decision.line() for decision in standing).decode())
+    write_text(draft.decisions, as_lines(standing))
     manifest.save(draft.mined_manifest)
     others = tables.read_frame(folder.other_words, tables.VOCABULARY)
     rare, root = words["status"] == TOO_FEW, workspace.results.below("")

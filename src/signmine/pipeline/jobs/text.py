@@ -7,8 +7,8 @@ from typing import Any
 from signmine import tables
 from signmine.errors import NoText
 from signmine.pipeline.jobs.workspace import Workspace
+from signmine.reading import TRANSCRIPT
 from signmine.text.subtitles import read_cues
-from signmine.text.transcripts import TRANSCRIPT
 
 log = logging.getLogger(__name__)
 
