@@ -57,24 +57,34 @@ def without_subtitles(corpus: Path, work: Path) -> dict[str, float]:
     withheld = sorted(corpus.glob("broadcasts/*.vtt"))[2::4]
     results = mined(variant_of(corpus, "withheld", withheld), work)
     signs, truth = judged(corpus, results, [path.stem for path in withheld])
+    sure = signs.loc[signs["confidence"] >= 0.8, "right"].mean()
+    return {"withheld: F1": spot_f1(signs, truth), "sure and right": sure}
+
+
+def spot_f1(signs: pd.DataFrame, truth: pd.DataFrame) -> float:
+    """The mean over the words, from what `judged` gives."""
     true_counts = truth["word"].value_counts()
     found = signs[signs["confidence"] >= LIKELY].groupby("word")["right"].agg(["sum", "size"])
     found = found.reindex(true_counts.index, fill_value=0)
-    sure = signs.loc[signs["confidence"] >= 0.8, "right"].mean()
-    return {"withheld: F1": (2 * found["sum"] / (found["size"] + true_counts)).mean(), "sure and right": sure}
+    return (2 * found["sum"] / (found["size"] + true_counts)).mean()
+
+
+def write_take(path: Path, joints: Joints, start: float, end: float) -> None:
+    """Alone, between half a second without hands."""
+    take = joints[round(start * FPS) : round(end * FPS)]
+    rest = take[np.zeros(REST, int)]
+    rest.hands[:] = np.nan
+    write_pose(path, Joints.join([rest, take, rest]))
 
 
 def looked_up(corpus: Path, work: Path) -> dict[str, float]:
-    """Takes from the programmes that `without_subtitles` withheld, each alone between half a second without hands."""
+    """Takes from the programmes that `without_subtitles` withheld."""
     results, clip = Corpus(work / "results" / f"{corpus.name}-withheld"), work / "take.pose"
     names = [path.stem for path in sorted(corpus.glob("broadcasts/*.vtt"))[2::4]]
     truth = judged(corpus, results, names)[1].sample(TAKES, random_state=0)
     joints, ranks = {name: results.recording(name).joints for name in names}, []
     for word, name, start, end in truth[["word", "broadcast", "start", "end"]].to_numpy():
-        take = joints[name][round(start * FPS) : round(end * FPS)]
-        rest = take[np.zeros(REST, int)]
-        rest.hands[:] = np.nan
-        write_pose(clip, Joints.join([rest, take, rest]))
+        write_take(clip, joints[name], start, end)
         try:
             ranks.append(results.find(clip, 1)[1]["word"].tolist().index(word))
         except ValueError, InputError:

@@ -25,6 +25,10 @@ subtitle_tier: null
 # With null, the most frequent content words are mined.
 words: null
 
+# A folder with clips of known signs: house.mp4, or house/*.mp4 for several, or .pose files.
+# They confirm what is mined, and start words that have too few mentions. What the corpus shows goes before them.
+dictionary: null
+
 # How many frequent words to mine when there is no list.
 vocabulary_size: 1000
 

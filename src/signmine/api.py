@@ -1,5 +1,6 @@
 """signmine's steps as Python functions, for a notebook. docs/python.md shows them in use."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -29,13 +30,15 @@ from signmine.mining.recordings import Recording, read_sample
 from signmine.mining.windows import Windows
 from signmine.paths import Results
 from signmine.pipeline.basis import find_faults, name_faults
+from signmine.pipeline.dictionary import word_of
+from signmine.pipeline.jobs.dictionary import read_clips
 from signmine.pipeline.launcher import launch
 from signmine.pipeline.migration import read_manifest
 from signmine.pipeline.summary import SOME_SET_ASIDE
 from signmine.storing import read_json
 from signmine.text.corpus import Text
 from signmine.text.listed import listed_words
-from signmine.text.plan import plan_words
+from signmine.text.plan import describe_words, find_headwords, plan_words
 from signmine.text.vocabulary import find_mentions
 from signmine.text.wordlist import WordList
 from signmine.wording import some
@@ -93,6 +96,12 @@ class Corpus:
         """The reviews that stand, under the names that their words and broadcasts have now."""
         recordings = self._manifest.recordings()
         return rename(follow(read_tied(self.results, recordings), recordings), mined_renames(self.results))
+
+    def clips(self) -> dict[str, list[Recording]]:
+        """The dictionary's clips that have been tracked, by the word that they are named after."""
+        folders = {key: clip.folder(self.results) for key, clip in self._manifest.clips.items()}
+        tracking = {key: folder.path for key, folder in folders.items() if folder.is_finished()}
+        return read_clips(tracking, {key: word_of(self._manifest.clips[key].name) for key in tracking})
 
     def lexicon(self) -> Lexicon:
         """What the last run mined."""
@@ -155,7 +164,7 @@ class Miner:
     def __init__(self, corpus: Corpus, model: Method, windows: dict[str, Windows]) -> None:
         self.model, self.windows, self._settings = model, windows, corpus.settings
         self.cues = {name: tables.read_frame(corpus.tables[name].cues, tables.CUES) for name in windows}
-        self._decisions = corpus.decisions()
+        self._decisions, self._clips = corpus.decisions(), corpus.clips()
         self._keys = {name: corpus.keys[name] for name in windows}
         self._names = dict(sorted((key, name) for name, key in self._keys.items()))
 
@@ -163,7 +172,7 @@ class Miner:
         """All steps, for these words or else the most frequent."""
         vocabulary, mentions = self._plan(words)
         bags = self.bags(mentions)
-        matches, classifiers = self.misvm(bags, self.search(bags))
+        matches, classifiers = self.misvm(bags, self.search(bags), vocabulary["word"])
         mined = mined_instances(mentions, matches, lambda name: self.cues[name]["text"].tolist())
         decisions = self._by_word(vocabulary["word"])
         return build_lexicon(vocabulary, mined, classifiers, decisions, self._settings["min_mentions"])
@@ -176,14 +185,18 @@ class Miner:
         return self._named(steps.make_bags(self.model, self._keyed(mentions), reviewed, self._cues(), self._windows))
 
     def search(self, bags: pd.DataFrame) -> pd.DataFrame:
+        clips = self._clips_of(bags["word"])
         with threadpool_limits(1):
-            return self._named(steps.find_candidates(self.model, self._keyed(bags), self._windows))
+            return self._named(steps.find_candidates(self.model, self._keyed(bags), self._windows, clips))
 
-    def misvm(self, bags: pd.DataFrame, candidates: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The matches, and a classifier for each variant."""
+    def misvm(
+        self, bags: pd.DataFrame, candidates: pd.DataFrame, words: Iterable[str] = ()
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The matches, and a classifier for each variant. Further `words` get one if the dictionary has them."""
+        clips = self._clips_of([*bags["word"], *words])
         with threadpool_limits(1):
             given = self._keyed(bags), self._keyed(candidates)
-            matches, classifiers = steps.train_classifiers(self.model, *given, self._windows)
+            matches, classifiers = steps.train_classifiers(self.model, *given, self._windows, clips)
         return self._named(matches), classifiers
 
     def spot(self, classifiers: pd.DataFrame) -> pd.DataFrame:
@@ -198,8 +211,17 @@ class Miner:
             None if words is None else {word: [] for word in ([words] if isinstance(words, str) else words)}
         )
         most, fewest = self._settings["vocabulary_size"], self._settings["min_mentions"]
-        vocabulary, mentions = plan_words(self._text, listed, most, fewest)
+        vocabulary, mentions = plan_words(self._text, listed, most, fewest, self._clips)
         return vocabulary, self._named(mentions)
+
+    def _clips_of(self, words: Iterable[str]) -> dict[str, list[Recording]]:
+        if not self._clips:
+            return {}
+        listed = listed_words(self._text, {word: [] for word in sorted(set(words))})
+        clips: dict[str, list[Recording]] = defaultdict(list)
+        for name, word in find_headwords(self._clips, describe_words(self._text, listed)).items():
+            clips[word] += self._clips[name]
+        return dict(clips)
 
     @cached_property
     def _text(self) -> Text:

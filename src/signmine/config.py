@@ -15,7 +15,15 @@ from signmine.reading.text import read_text
 
 DEFAULTS = PIPELINE / "config" / "config.yaml"
 TRAINED = ["mouthing_model", "forest_model", "lips_model"]
-PATHS = ["broadcasts", "out", "words", "models", "holistic_python", *TRAINED]  # the settings that are paths
+PATHS = [
+    "broadcasts",
+    "out",
+    "words",
+    "dictionary",
+    "models",
+    "holistic_python",
+    *TRAINED,
+]  # the settings that are paths
 
 type Config = dict[str, Any]
 

@@ -78,7 +78,7 @@ MATCHES = _schema("matches/2", word=_text, **_where, **_span, confidence=_score,
 SPOTS = _schema("spots/1", word=_text, variant=_count, **_span, confidence=_score)  # of one broadcast
 
 CLASSIFIERS = _schema(
-    "classifiers/3",
+    "classifiers/4",
     word=_text,
     variant=_count,
     weights=_points,
@@ -89,6 +89,7 @@ CLASSIFIERS = _schema(
     belief=_score,
     signed=_score,
     cutoff=_score,
+    dictionary=_text,
 )
 _instance = {"word": _text, "broadcast": _text, "start": _seconds, "end": _seconds, "confidence": _score}
 _instance |= {"variant": _count, "typical": pa.bool_(), "cue": _count, "subtitle": _text}

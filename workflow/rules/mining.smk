@@ -49,7 +49,7 @@ rule bags:
 rule search:
     """Find the candidates for each word's sign."""
     input:
-        **reads("search", "model", "windows", "reviewed", "bags"),
+        **reads("search", "model", "windows", "reviewed", "bags", "clips"),
     output:
         receipt("search"),
     log:
@@ -65,7 +65,7 @@ rule search:
 rule misvm:
     """Choose among the candidates with each word's MI-SVM."""
     input:
-        **reads("misvm", "model", "windows", "reviewed", "bags", "candidates"),
+        **reads("misvm", "model", "windows", "reviewed", "bags", "clips", "candidates"),
     output:
         receipt("misvm"),
     log:

@@ -10,6 +10,7 @@ properties:
   encoding: {type: [string, "null"], description: "the name of an encoding such as cp1250, or null"}
   subtitle_tier: {type: [string, "null"], minLength: 1, description: "the name of a tier in ELAN files, or null"}
   words: {type: [string, "null"], minLength: 1, description: "the path of a file with one word on each line, or null"}
+  dictionary: {type: [string, "null"], minLength: 1, description: "the path of a folder of clips, or null"}
   vocabulary_size: {type: integer, minimum: 1, description: a whole number from 1 up}
   min_mentions: {type: integer, minimum: 2, description: a whole number from 2 up}
   preset:

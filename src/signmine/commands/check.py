@@ -10,6 +10,7 @@ from signmine.config import Config
 from signmine.errors import InputError, NoText
 from signmine.mining.presets import PRESETS
 from signmine.pipeline.broadcasts import Broadcast
+from signmine.pipeline.dictionary import check_length, survey_dictionary, word_of
 from signmine.pipeline.samples import survey
 from signmine.pipeline.trained import trained_files
 from signmine.reading import TRANSCRIPT
@@ -53,6 +54,7 @@ def check(config: Config, language: str, words_out: Path | None = None) -> int:
     try:
         warnings += _print_words(config, language, cues, words_out)
         trained_files(config)
+        errors += _check_clips(survey_dictionary(config))
     except InputError as error:
         errors.append(str(error))
     lines = [f"warning: {warning}" for warning in warnings] + [f"error: {error}" for error in errors]
@@ -72,6 +74,18 @@ def _read(broadcast: Broadcast, language: str, config: Config, warnings: list[st
         warnings.append(f"{lack} Until then, it is only searched for the signs that others teach.")
         cues = tables.CUES.empty_table().to_pandas()
     return extent.seconds, cues
+
+
+def _check_clips(clips: dict[str, Broadcast]) -> list[str]:
+    errors = []
+    for clip in clips.values():
+        try:
+            check_length(clip.subtitles, measure(clip.video, clip.pose))
+        except InputError as error:
+            errors.append(str(error))
+    if clips:
+        print(f"The dictionary has {counted(len(clips), 'clip')} of {counted(len(set(map(word_of, clips))), 'word')}.")
+    return errors
 
 
 def _print_words(config: Config, language: str, cues: dict[str, pd.DataFrame], words_out: Path | None) -> list[str]:

@@ -48,6 +48,7 @@ def prune(folder: Path, gone: bool, confirmed: bool) -> None:
         # The lexicon that is in place may be older than the last run, and exporting it needs its tables.
         mined = Manifest.load(results.mined_manifest) or Manifest()
         used += [entry for key, entry in mined.entries.items() if key not in leaving]
+        used += [*manifest.clips.values(), *mined.clips.values()]
         unused = _find_unused(results, manifest, used)
         if not unused:
             print("All tracking is in use.")

@@ -10,6 +10,7 @@ from signmine import tables
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.links import link_words
 from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews
+from signmine.mining.variants import ONLY_IN_DICTIONARY
 from signmine.signals import FPS
 from signmine.wording import counted
 
@@ -57,11 +58,17 @@ def build_lexicon(
     instances = instances[instances["review"] != REJECTED]
     lenders = mined.dropna(subset="lender").groupby("word")["lender"].unique()
     groups, links, rows = dict(list(instances.groupby("word"))), link_words(classifiers, instances), []
+    clips_say = classifiers[classifiers["dictionary"] != ""].set_index("word")["dictionary"].to_dict()
     for row in vocabulary.to_dict("records"):
         word, count, new = row["word"], row["mentions"], row.get("new_mentions", 0)
         own, forms = groups.get(word, instances[:0]), row["forms"]
-        status, linked = _status(count, new, own, lenders.get(word, []), min_mentions), links.get(word, [])
-        rows.append((word, count, new, len(own), own["variant"].nunique(), *status, linked, ", ".join(forms)))
+        status, reason = _status(count, new, own, lenders.get(word, []), 0 if word in clips_say else min_mentions)
+        if clips_say.get(word) == ONLY_IN_DICTIONARY and status != FOUND:
+            status, reason = UNCERTAIN, f"{counted(count, 'mention')}, and it is sought by the dictionary's clip alone"
+        elif word in clips_say:
+            reason += "; the dictionary agrees"
+        variants, linked = own["variant"].nunique(), links.get(word, [])
+        rows.append((word, count, new, len(own), variants, status, reason, linked, ", ".join(forms)))
     words = pd.DataFrame(rows, columns=tables.WORDS.names)
     return Lexicon(instances[tables.INSTANCES.names].reset_index(drop=True), words)
 

@@ -1,6 +1,6 @@
 """What a preset must provide. The workflow has a rule for each step."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Protocol, Self
 
@@ -34,13 +34,16 @@ class Method(Protocol):
     ) -> pd.DataFrame:
         """One word's mentions and reviews → its rows of `tables.BAGS`."""
 
-    def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
-        """→ its rows of `tables.CANDIDATES`."""
+    def search(self, bags: pd.DataFrame, windows: WindowSource, clips: Sequence[Recording] = ()) -> pd.DataFrame:
+        """→ its rows of `tables.CANDIDATES`. The clips are those that a dictionary has of the word."""
 
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """→ its rows of `tables.MATCHES` and of `tables.CLASSIFIERS`."""
+
+    def with_clips(self, classifiers: pd.DataFrame, clips: Sequence[Recording]) -> pd.DataFrame:
+        """Its classifiers, which may be none, as those clips confirm or complete them."""
 
     def spot(
         self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource

@@ -1,7 +1,7 @@
 """The steps that mine words, each from one table of many words to the next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,11 @@ import pyarrow as pa
 from signmine import progress, tables
 from signmine.mining.bags import WindowSource
 from signmine.mining.method import Method
+from signmine.mining.recordings import Recording
 from signmine.mining.variants import Classifier
+
+type Clips = Mapping[str, Sequence[Recording]]  # a dictionary's, by word
+NO_CLIPS: Clips = frozendict()
 
 
 def make_bags(
@@ -25,16 +29,20 @@ def make_bags(
     return _joined(parts, tables.BAGS)
 
 
-def find_candidates(model: Method, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
-    return _joined(((word, model.search(own, windows)) for word, own in _each(bags)), tables.CANDIDATES)
+def find_candidates(model: Method, bags: pd.DataFrame, windows: WindowSource, clips: Clips = NO_CLIPS) -> pd.DataFrame:
+    parts = ((word, model.search(rows, windows, clips.get(word, ()))) for word, rows in _each(bags))
+    return _joined(parts, tables.CANDIDATES)
 
 
 def train_classifiers(
-    model: Method, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
+    model: Method, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource, clips: Clips = NO_CLIPS
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The matches and the classifiers."""
     bags_of = bags.groupby("word").get_group
     found = {word: model.misvm(bags_of(word), own, windows) for word, own in _each(candidates)}
+    for word, word_clips in clips.items():
+        matches, classifiers = found.get(word, (pd.DataFrame(), pd.DataFrame()))
+        found[word] = matches, model.with_clips(classifiers, word_clips)
     return _joined_pairs(found, tables.MATCHES, tables.CLASSIFIERS)
 
 

@@ -8,6 +8,9 @@ import pandas as pd
 
 lazy from signmine.mining.misvm import MISVM
 
+CONFIRMED, ONLY_IN_DICTIONARY = "confirmed", "only"
+ESTABLISHED = 0.5  # the belief from which on what the corpus shows stands, whatever a dictionary says
+
 
 class Classifier(NamedTuple):
     """A row of `tables.CLASSIFIERS`."""
@@ -22,6 +25,7 @@ class Classifier(NamedTuple):
     belief: float  # that the word has a sign
     signed: float  # the share of the word's mentions
     cutoff: float  # the probability from which on an instance is reported
+    dictionary: str = ""  # `CONFIRMED` by a dictionary's clip, or `ONLY_IN_DICTIONARY`
 
 
 def describe_variants(
@@ -42,4 +46,5 @@ def describe_variants(
         svm, likeness = svms[variant], max(coherence, 0) ** 0.5
         classifiers.append((number, svm.coef_, svm.intercept_, prototype.astype(np.float32), likeness, weights.sum()))
     columns = ["variant", "weights", "bias", "prototype", "likeness", "support"]
-    return matches.assign(variant=variants, typical=typical), pd.DataFrame(classifiers, columns=columns)
+    table = pd.DataFrame(classifiers, columns=columns).assign(dictionary="")
+    return matches.assign(variant=variants, typical=typical), table

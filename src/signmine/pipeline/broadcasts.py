@@ -21,6 +21,7 @@ KINDS = (
 FILES = ["video", "pose", "subtitles", "clean"]  # that a broadcast may have
 CLEAN = ".clean"
 SYSTEM_FOLDERS = {"lost+found", "System Volume Information", "$RECYCLE.BIN"}  # at the top of a disk, and unreadable
+WHOLE_PICTURE: list[float] = []  # as a region, which goes before the setting
 XML_HEAD = 1 << 16  # bytes in which subtitles name their format
 
 
@@ -107,6 +108,19 @@ def videos_below(folder: Path) -> list[Path]:
     if not videos:
         raise InputError(folder, "holds no videos")
     return videos
+
+
+def recordings_below(folder: Path) -> dict[str, Broadcast]:
+    """By name, and without regard to any text."""
+    files: dict[str, dict[str, Path]] = defaultdict(dict)
+    for path in _walk(folder):
+        if (kind := KINDS.get(path.suffix.lower())) in ("video", "pose"):
+            name = _stem(path, folder).encode(errors="replace").decode()
+            files[name].setdefault(kind, path)
+    return {
+        name: Broadcast(next(iter(kinds.values())), kinds.get("video"), kinds.get("pose"), WHOLE_PICTURE)
+        for name, kinds in files.items()
+    }
 
 
 def _walk(folder: Path) -> Iterator[Path]:

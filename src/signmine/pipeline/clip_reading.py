@@ -6,12 +6,10 @@ from signmine import tables
 from signmine.config import Config
 from signmine.errors import InputError
 from signmine.mining.recordings import Recording
+from signmine.pipeline.dictionary import check_length
 from signmine.pipeline.trackers import default_tracker, mouth_readers
 from signmine.vision.measuring import measure
 from signmine.vision.tracker import read_poses
-from signmine.wording import clock
-
-LONGEST = 60  # seconds
 
 
 def read_clip(path: Path, config: Config) -> Recording:
@@ -19,9 +17,7 @@ def read_clip(path: Path, config: Config) -> Recording:
     if not path.is_file():
         raise InputError(path, "is no file. Name a video or a .pose file of one sign.")
     is_pose = path.suffix.lower() == ".pose"
-    extent = measure(None, path) if is_pose else measure(path, None)
-    if extent.seconds > LONGEST:
-        raise InputError(path, f"is {clock(extent.seconds)} long. Cut it down to one sign, and to at most {LONGEST} s.")
+    check_length(path, measure(None, path) if is_pose else measure(path, None))
     mouths = mouth_readers(config)()
     if is_pose:
         joints, patches = read_poses(path, 0, None, None, locate=mouths.locate)

@@ -8,6 +8,7 @@ from typing import Any
 from signmine.config import Config
 from signmine.paths import MODEL, VERDICT, PlanFolder, RunFolder, table_in
 from signmine.pipeline.basis import Basis
+from signmine.pipeline.dictionary import word_of
 from signmine.pipeline.manifest import Manifest
 from signmine.pipeline.steps import code_of
 from signmine.pipeline.tasks import Listing, Task
@@ -43,6 +44,7 @@ class Graph:
             for key, entry in entries
         }
         self._tracking = {key: tracking_task(self._results, key, entry, models) for key, entry in entries}
+        self._clips = {key: tracking_task(self._results, key, clip, models) for key, clip in manifest.clips.items()}
 
     @cached_property
     def extract(self) -> Task:
@@ -68,6 +70,7 @@ class Graph:
         reviewed = {decision.at[0] for decision in self._decisions if decision.at}
         arguments = self._settings("language", "preset", "vocabulary_size", "min_mentions", "batches")
         arguments["word_list"] = self._manifest.others.get("words")
+        arguments["clips"] = {key: word_of(clip.name) for key, clip in self._manifest.clips.items()}
         arguments["names"] = {
             key: names[key] for key in self._basis.usable() if key in members or names[key] in reviewed
         }
@@ -111,8 +114,9 @@ class Graph:
             reviewed = _listing(self._windows, [key for key in facts["reviewed"] if key not in basis.members])
             shared = {"model": self._model, "windows": windows, "reviewed": reviewed}
             bags = self._task("bags", shared | {"mentions": mentions, "lessons": lessons, "cues": cues}, preset)
-            search = self._task("search", shared | {"bags": bags}, preset)
-            misvm = self._task("misvm", shared | {"bags": bags, "candidates": search}, preset)
+            shared |= {"bags": bags, "clips": _listing(self._clips, facts["clips"])}
+            search = self._task("search", shared, preset | {"clip_words": facts["clips"]})
+            misvm = self._task("misvm", shared | {"candidates": search}, preset | {"clip_words": facts["clips"]})
             misvm.files = [table_in(misvm.path, name) for name in ("matches", "classifiers")]
             search.slowness = 1 if self._config["preset"] == "default" else PAPER_SLOWNESS
             for task in (bags, search, misvm):
@@ -154,7 +158,8 @@ class Graph:
         entries = self._manifest.entries.items()
         labels = {key: [entry.name, entry.gone, *map(_file_name, entry.files.values())] for key, entry in entries}
         arguments = {"basis": vars(self._basis), "decisions": self._lines}
-        arguments["labels"] = digest([labels, self._manifest.unreadable])
+        clips = {key: clip.files for key, clip in self._manifest.clips.items()}
+        arguments["labels"] = digest([labels, self._manifest.unreadable, clips, self._manifest.unreadable_clips])
         arguments["settings"] = self._settings("language", "preset", "signer", "vocabulary_size", "min_mentions")
         gather = self._draft("gather", reads, arguments, self._settled)
         gather.after = {"tables": [self.extract]}

@@ -9,6 +9,7 @@ from signmine.errors import InputError
 from signmine.paths import Results, TrackingFolder
 from signmine.pipeline.broadcasts import Broadcast, Survey, name_for, pair_strays
 from signmine.pipeline.code import code_digest
+from signmine.pipeline.dictionary import check_length
 from signmine.pipeline.extraction import Extraction
 from signmine.pipeline.inventory import Inventory
 from signmine.pipeline.manifest import RECORDINGS, Entry, Manifest, folder_of, free_key, main_content
@@ -34,8 +35,8 @@ class Intake:
         self._results, self._home = Results(config["out"]), folder_of(Path(config["broadcasts"]))
         self._known = [*previous.entries.values(), *reversed(previous.former.values())]  # the latest first
 
-    def take(self, found: Survey, same_source: bool) -> Manifest:
-        """`same_source` says whether the last run was given this folder too."""
+    def take(self, found: Survey, same_source: bool, clips: dict[str, Broadcast]) -> Manifest:
+        """`same_source` says whether the last run was given this folder too. `clips` are the dictionary's."""
         entered = self._enter_all(found.broadcasts)
         faults = found.faults | {name: one for name, one in entered.items() if isinstance(one, InputError)}
         entries = {name: one for name, one in entered.items() if isinstance(one, Entry)}
@@ -57,7 +58,19 @@ class Intake:
         for key, entry in (self._previous.former | self._previous.entries).items():
             if key not in manifest.entries and self._store(entry).exists():
                 manifest.former[key] = entry
+        self._take_clips(clips, manifest)
         return manifest
+
+    def _take_clips(self, clips: dict[str, Broadcast], manifest: Manifest) -> None:
+        for name, entry in self._enter_all(clips).items():
+            try:
+                if isinstance(entry, InputError):
+                    raise entry
+                check_length(clips[name].subtitles, entry.extent)
+            except InputError as error:
+                manifest.unreadable_clips[name] = error.brief
+            else:
+                manifest.clips[free_key(f"clip-{main_content(entry.contents)}", manifest.clips)] = entry
 
     def _enter_all(self, broadcasts: dict[str, Broadcast]) -> dict[str, Entry | InputError]:
         """New files are read in threads. Known ones are mostly just looked at, which threads would slow down."""
@@ -167,7 +180,8 @@ class Intake:
 
     def _recipe(self, contents: dict[str, str], broadcast: Broadcast) -> Recipe:
         config = self._config
-        chosen = {"region": broadcast.region or config["region"], "mouth_search": config["mouth"]["search"]}
+        region = config["region"] if broadcast.region is None else broadcast.region
+        chosen = {"region": region or None, "mouth_search": config["mouth"]["search"]}
         chosen["clean"] = contents.get("clean") if config["cosegment"] else None
         settings = {key: config[key] for key in ("signer", "tracker", "bf16")}
         return make_recipe(settings | contents | self._others | chosen)

@@ -53,6 +53,8 @@ class Manifest:
     others: dict[str, str] = field(default_factory=dict)  # the digests of the word list and of trained files
     defaults: dict[str, Any] = field(default_factory=dict)  # the settings that held where the user chose none
     aliases: dict[str, str | None] = field(default_factory=dict)  # see `migration`
+    clips: dict[str, Entry] = field(default_factory=dict)  # the dictionary's, which are tracked as broadcasts are
+    unreadable_clips: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: str) -> Self | None:
@@ -64,13 +66,17 @@ class Manifest:
             return None
         if (found := saved.pop("format", "none")) != FORMAT:
             raise InputError(Path(path), f"has the format {found}, but this version of signmine reads {FORMAT}")
-        for part in ("entries", "former"):
-            for key, entry in saved[part].items():
+        for part in ("entries", "former", "clips"):
+            for key, entry in saved.get(part, {}).items():
                 saved[part][key] = Entry(**entry | {"extent": Extent(**entry["extent"])})
         return cls(**saved)
 
     def save(self, path: str) -> None:
         write_json(path, {"format": FORMAT} | asdict(self))
+
+    def entry(self, key: str) -> Entry:
+        """Of a broadcast or a clip."""
+        return self.entries.get(key) or self.clips[key]
 
     def names(self) -> dict[str, str]:
         return {key: entry.name for key, entry in self.entries.items()}

@@ -11,6 +11,7 @@ from signmine.lexicon.ties import follow, read_tied
 from signmine.paths import Results
 from signmine.pipeline import migration
 from signmine.pipeline.broadcasts import Survey
+from signmine.pipeline.dictionary import survey_dictionary
 from signmine.pipeline.intake import Intake
 from signmine.pipeline.inventory import Inventory
 from signmine.pipeline.manifest import Manifest
@@ -41,11 +42,12 @@ def open_results(results: Results, defaults: Config, given: Config, retrack: boo
     try:
         others = {key: inventory.content(path) for key, path in _other_files(config, given).items()}
         found = survey(Path(config["broadcasts"]), config["language"], bool(config["subtitle_tier"]))
+        clips = survey_dictionary(config)
         previous = stored or migration.read_tables(results, _recordings(found), inventory)
         if saving and not stored and (previous.entries or previous.former):
             migration.adopt(results, previous)
         same_source = Path(saved.get("broadcasts", "")).resolve() == found.source.resolve()
-        manifest = Intake(config, inventory, previous, others, retrack).take(found, same_source)
+        manifest = Intake(config, inventory, previous, others, retrack).take(found, same_source, clips)
         complete = True
     finally:
         with suppress(OSError):

@@ -112,6 +112,8 @@ class Run:
             return f"Tracking will take about {clock(seconds + 1)} on one core. What was tracked before is kept."
         if all(change.startswith("clips_per_word") for change in changes):
             return "Only the report is made again."
+        if any(change.startswith("dictionary") for change in changes):
+            return "Words are mined again, and nothing is tracked but new clips."
         return "Words are mined again, and nothing is tracked."
 
     def _clear_earlier_runs(self) -> None:

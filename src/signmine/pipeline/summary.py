@@ -51,6 +51,7 @@ def summarise(results: Results, until: Collection[str] = ()) -> tuple[str, int]:
     if waiting := overview["waiting"]:
         reviews = counted(sum(waiting.values()), "review")
         lines.append(f"Kept for when their recordings are mined again: {reviews}, made on {some(sorted(waiting))}.")
+    lines += _dictionary(overview.get("dictionary") or {})
     if overview["mismatched"]:
         lines.append(MISMATCH)
     lines.append(f"{counted(overview['instances'], 'instance')}: {Path(results.instances_csv).resolve()}")
@@ -61,6 +62,21 @@ def summarise(results: Results, until: Collection[str] = ()) -> tuple[str, int]:
     if reported and Path(results.index).exists():
         lines.append(f"Report: {Path(results.index).resolve()}")
     return _with_faults(lines, overview["set_aside"])
+
+
+def _dictionary(outcome: dict[str, Any]) -> list[str]:
+    if not any(outcome.values()):
+        return []
+    lines = [
+        f"The corpus agrees with the dictionary on {counted(outcome['confirmed'], 'word')}."
+        f" Sought by their clips alone: {counted(outcome['only'], 'word')}."
+    ]
+    if differ := outcome["differ"]:
+        lines.append(f"The corpus shows another sign than the dictionary for {some(differ)}.")
+    if faults := outcome["faults"]:
+        lines.append(f"Of no use in the dictionary: {counted(len(faults), 'clip')}.")
+        lines += [f"  {name}: {cause}" for name, cause in sorted(faults.items())[:MOST_FAULTS]]
+    return lines
 
 
 def _news(results: Results, overview: dict[str, Any]) -> list[str]:

@@ -1,6 +1,6 @@
 """Choose the words to mine, and find their mentions."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import pandas as pd
 
@@ -14,15 +14,39 @@ from signmine.text.wordlist import WordList
 from signmine.wording import some
 
 
-def plan_words(text: Text, listed: WordList | None, most: int, fewest: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Rows of `tables.VOCABULARY`, and of `tables.MENTIONS` for the words that have at least `fewest`.
+def plan_words(
+    text: Text, listed: WordList | None, most: int, fewest: int, with_clips: Collection[str] = ()
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Rows of `tables.VOCABULARY`, and of `tables.MENTIONS` for the words that have at least `fewest`, or have clips.
 
-    Without a list, the words are the `most` frequent ones.
+    Without a list, the words are the `most` frequent ones, and those that the dictionary has clips of.
     """
     vocabulary = frequent_words(text, most, fewest) if listed is None else listed_words(text, listed)
+    if listed is None and with_clips:
+        further = set(with_clips) - find_headwords(with_clips, describe_words(text, vocabulary)).keys()
+        spellings = {name.casefold(): name for name in sorted(further)}
+        vocabulary |= listed_words(text, {name: [] for name in spellings.values()})
     words, mentions = _counted(text, vocabulary)
-    mentions = mentions[mentions["word"].isin(words.loc[words["mentions"] >= fewest, "word"])]
+    is_mined = (words["mentions"] >= fewest) | words["word"].isin(find_headwords(with_clips, words).values())
+    mentions = mentions[mentions["word"].isin(words.loc[is_mined, "word"])]
     return words, mentions.assign(companion=find_companions(mentions, text))
+
+
+def find_headwords(names: Iterable[str], words: pd.DataFrame) -> dict[str, str]:
+    """For each name that is one of these words, in any capitals, or else is a form of one: that word."""
+    by_form = {form.casefold(): word for word, forms in words[["word", "forms"]].to_numpy()[::-1] for form in forms}
+    by_name = {word.casefold(): word for word in words["word"][::-1]}
+    exact = set(words["word"])
+    found = {}
+    for name in names:
+        if word := name if name in exact else by_name.get(name.casefold()) or by_form.get(name.casefold()):
+            found[name] = word
+    return found
+
+
+def describe_words(text: Text, vocabulary: Vocabulary) -> pd.DataFrame:
+    """Each `word` with its `forms`."""
+    return pd.DataFrame({"word": list(vocabulary), "forms": [forms_of(text, runs) for runs in vocabulary.values()]})
 
 
 def other_words(text: Text, words: pd.DataFrame) -> pd.DataFrame:
@@ -64,5 +88,4 @@ def _as_known(text: Text, known: pd.DataFrame) -> Vocabulary:
 def _counted(text: Text, vocabulary: Vocabulary) -> tuple[pd.DataFrame, pd.DataFrame]:
     mentions = find_mentions(text, vocabulary)
     counts = mentions["word"].value_counts().reindex(list(vocabulary), fill_value=0).to_numpy()
-    forms = [forms_of(text, runs) for runs in vocabulary.values()]
-    return pd.DataFrame({"word": list(vocabulary), "forms": forms, "mentions": counts}), mentions
+    return describe_words(text, vocabulary).assign(mentions=counts), mentions

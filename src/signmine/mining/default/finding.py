@@ -4,7 +4,7 @@ Nothing says which of the clip's windows is the sign, so each has a say by its w
 raising the hands does, gets low likelihood ratios everywhere.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -46,6 +46,15 @@ class Query:
         all_weights = np.concatenate(weights)
         best = np.argsort(-all_weights, kind="stable")[:MOST_WINDOWS]
         return cls(np.vstack(vectors)[best].astype(np.float32), all_weights[best] / max(all_weights[best].sum(), 1e-9))
+
+    @classmethod
+    def of_several(cls, model: CorpusModel, clips: Sequence[Recording]) -> Self | None:
+        """Each clip has the same say. None if none of them shows a sign."""
+        queries = [query for clip in clips if len((query := cls.of(model, clip)).weights)]
+        if not queries:
+            return None
+        weights = np.concatenate([query.weights for query in queries]) / len(queries)
+        return cls(np.vstack([query.vectors for query in queries]), weights)
 
     def words(self, spotter: Spotter) -> pd.DataFrame:
         """Each `word` with its `share` of the likelihood among all words, the likeliest first."""

@@ -1,6 +1,6 @@
 """The default preset's steps."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from signmine.mining.bags import Bags, WindowSource
+from signmine.mining.default import dictionary
 from signmine.mining.default.anchors import Reviewed, is_review, with_reviews
 from signmine.mining.default.choice import choose, recognise
 from signmine.mining.default.collocates import habit_evidence, habitual_neighbours, specificity
 from signmine.mining.default.confidence import comparable
+from signmine.mining.default.finding import Query
 from signmine.mining.default.learning import CorpusModel, learn_corpus
 from signmine.mining.default.likelihood import Background, prototypes_of
 from signmine.mining.default.parameters import Parameters
@@ -71,10 +73,11 @@ class Default:
         bags = pd.DataFrame(columns | {"bag": np.arange(len(first)), "positive": True, "first": first, "stop": stop})
         return with_reviews(bags, reviews, windows) if len(reviews) else bags
 
-    def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
+    def search(self, bags: pd.DataFrame, windows: WindowSource, clips: Sequence[Recording] = ()) -> pd.DataFrame:
         model, reviews, bags = self.corpus, bags[is_review(bags)], bags[~is_review(bags)]
+        known_sign = Query.of_several(model, clips)
         anchors, bags = reviews[reviews["positive"]], bags[bags["stop"] > bags["first"]]
-        if len(bags) + len(anchors) < 2:
+        if len(bags) + len(anchors) < (1 if known_sign else 2):
             return pd.DataFrame()
         reviewed = Reviewed.of(reviews, windows)
         chosen = spread(len(anchors), SEARCHED_BAGS)
@@ -86,12 +89,16 @@ class Default:
         )
         negatives = problem.negatives(windows, self._background(reviewed))
         claims = self._claims(_mentions(bags[searched]), windows, overruled=len(anchors) > 0)
-        if not (finding := search(problem, negatives, claims, model.parameters)):
+        finding, belief = search(problem, negatives, claims, model.parameters), 0.0
+        if finding:
+            habit = habit_evidence(_mentions(bags[searched]), finding, windows, negatives) * len(problem.bags)
+            belief = model.chance.belief(comparable(finding.evidence - habit, len(problem.bags)))
+            belief *= specificity(problem, finding.posterior, model.aligner.background, model.signs / max(len(bags), 1))
+            belief = reviewed.belief(belief * BORROWED if finding.borrowed else belief)
+        if known_sign and len(problem.bags):
+            finding, belief = dictionary.consult(known_sign, problem, negatives, finding, belief)
+        if not finding:
             return pd.DataFrame()
-        habit = habit_evidence(_mentions(bags[searched]), finding, windows, negatives) * len(problem.bags)
-        belief = model.chance.belief(comparable(finding.evidence - habit, len(problem.bags)))
-        belief *= specificity(problem, finding.posterior, model.aligner.background, model.signs / max(len(bags), 1))
-        belief = reviewed.belief(belief * BORROWED if finding.borrowed else belief)
         parts = [
             _candidates(pd.concat([bags[searched], anchors.iloc[chosen]]), problem.bags, finding.posterior, belief)
         ]
@@ -108,6 +115,10 @@ class Default:
         matches, classifiers = choose(candidates, Bags.of_candidates(candidates, windows), background)
         signed = signed_share(candidates["score"].to_numpy().sum(), (bags["positive"] & (bags["stop"] > 0)).sum())
         return matches, classifiers.assign(signed=signed)
+
+    def with_clips(self, classifiers: pd.DataFrame, clips: Sequence[Recording]) -> pd.DataFrame:
+        known_sign = Query.of_several(self.corpus, clips)
+        return dictionary.with_clips(classifiers, known_sign, self.corpus) if known_sign else classifiers
 
     def spot(
         self, bags: pd.DataFrame, classifiers: list[Classifier], windows: WindowSource

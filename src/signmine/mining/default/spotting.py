@@ -16,6 +16,7 @@ from signmine.mining.default.choice import MOST_CONFIDENCE, MOST_SHARED, gathere
 from signmine.mining.default.learning import CorpusModel
 from signmine.mining.default.likelihood import draw
 from signmine.mining.default.repeats import ITSELF
+from signmine.mining.variants import ESTABLISHED, ONLY_IN_DICTIONARY
 from signmine.mining.whitening import unit
 from signmine.mining.windows import Windows
 from signmine.series import running_sum
@@ -47,7 +48,8 @@ class Spotter:
     @classmethod
     def of(cls, model: CorpusModel, classifiers: pd.DataFrame) -> Self:
         """Instances that had nothing in common give no prototype, and are not looked for."""
-        variants = classifiers[classifiers["likeness"] > 0].reset_index(drop=True)
+        variants = classifiers[classifiers["likeness"] > 0]
+        variants = variants[~_known_otherwise(variants)].reset_index(drop=True)
         shape = len(variants), model.aligner.background.vectors.shape[1]
         prototypes, weights = (np.reshape(variants[name].tolist(), shape) for name in ("prototype", "weights"))
         known = model.aligner.prototypes
@@ -106,6 +108,18 @@ class Spotter:
             others = (_around(counts)[cells[window], sign] - posterior).clip(0)
             posterior = _shared(windows.spans, window, ratios * (others + doubt * usual) / (signs_around + doubt))
         return posterior
+
+
+def _known_otherwise(variants: pd.DataFrame) -> np.ndarray:
+    """Whether each is a dictionary's clip of a sign that the corpus has shown to be another word's."""
+    is_clip = (variants["dictionary"] == ONLY_IN_DICTIONARY).to_numpy()
+    is_shown = ~is_clip & (variants["belief"].to_numpy() >= ESTABLISHED)
+    taken = np.zeros(len(variants), bool)
+    if is_clip.any() and is_shown.any():
+        prototypes = np.array(variants["prototype"].tolist())
+        likeness = (prototypes[is_clip] @ prototypes[is_shown].T).max(1)
+        taken[is_clip] = likeness > variants["likeness"].to_numpy()[is_clip]
+    return taken
 
 
 def _chance(vectors: np.ndarray, directions: np.ndarray, likeness: np.ndarray, sharpness: float) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The `paper` preset's steps. Values that the paper leaves open are named here."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -68,7 +68,7 @@ class Paper:
         table = pd.DataFrame(rows, columns=["positive", "broadcast", "cue", "first", "stop"])
         return table.reset_index(names="bag").assign(token=0, tokens=0)
 
-    def search(self, bags: pd.DataFrame, windows: WindowSource) -> pd.DataFrame:
+    def search(self, bags: pd.DataFrame, windows: WindowSource, clips: Sequence[Recording] = ()) -> pd.DataFrame:
         positives, negatives = _gather(bags, windows)
         if len(positives) < 2 or not len(negatives):
             return pd.DataFrame()
@@ -87,6 +87,10 @@ class Paper:
         matches = candidates.assign(confidence=expit(margins)).iloc[chosen]
         matches, classifiers = describe_variants(matches, positives.vectors[chosen], {0: svm})
         return matches, classifiers.assign(belief=1.0, signed=1.0, cutoff=0.0)
+
+    def with_clips(self, classifiers: pd.DataFrame, clips: Sequence[Recording]) -> pd.DataFrame:
+        """The published method uses no dictionary."""
+        return classifiers
 
     def spotter(self, classifiers: pd.DataFrame) -> Callable[[Windows], pd.DataFrame]:
         """The published method looks only near mentions."""

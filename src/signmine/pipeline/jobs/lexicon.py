@@ -26,6 +26,7 @@ from signmine.mining.windows import Windows
 from signmine.paths import MODEL, VERDICT, PlanFolder, Results, TrackingFolder, table_in
 from signmine.pipeline.basis import SET_ASIDE, Basis, name_faults
 from signmine.pipeline.extraction import Extraction
+from signmine.pipeline.jobs.dictionary import appraise_dictionary
 from signmine.pipeline.jobs.workspace import Workspace
 from signmine.pipeline.manifest import Manifest
 from signmine.signals import FPS
@@ -124,6 +125,7 @@ def gather(
         "gone": [entry.name for key, entry in manifest.entries.items() if entry.gone and key in extractions],
         "waiting": Counter(waiting),
         "refit": helped_by_refit(words, others, new_words, settings["vocabulary_size"], fewest),
+        "dictionary": appraise_dictionary(workspace, folder, classifiers),
         "mismatched": read_json(f"{model}/{VERDICT}")["mismatched"],
         "model": f"{model}/{MODEL}".removeprefix(root),
         "windows": {key: one.removeprefix(root) for key, one in windows.items()},

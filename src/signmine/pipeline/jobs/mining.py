@@ -13,6 +13,7 @@ from signmine.mining.presets import PRESETS
 from signmine.mining.recordings import Recording, read_sample
 from signmine.mining.windows import Windows
 from signmine.paths import MODEL, VERDICT, TrackingFolder, table_in
+from signmine.pipeline.jobs.dictionary import read_clips
 from signmine.pipeline.jobs.workspace import Workspace
 from signmine.storing import write_json
 lazy from signmine.text.corpus import Text
@@ -55,17 +56,38 @@ def bags(
     tables.write(path, tables.BAGS, steps.make_bags(_model(model, preset), *given, shelf, _source(windows | reviewed)))
 
 
-def search(_: Workspace, path: str, model: str, windows: Paths, reviewed: Paths, bags: str, preset: str) -> None:
-    all_bags = tables.read_frame(bags, tables.BAGS)
-    candidates = steps.find_candidates(_model(model, preset), all_bags, _source(windows | reviewed))
+def search(
+    _: Workspace,
+    path: str,
+    model: str,
+    windows: Paths,
+    reviewed: Paths,
+    bags: str,
+    clips: Paths,
+    clip_words: dict[str, str],
+    preset: str,
+) -> None:
+    """`clips` are the tracking of the dictionary's clips of the batch's words."""
+    all_bags, source = tables.read_frame(bags, tables.BAGS), _source(windows | reviewed)
+    candidates = steps.find_candidates(_model(model, preset), all_bags, source, read_clips(clips, clip_words))
     tables.write(path, tables.CANDIDATES, candidates)
 
 
 def misvm(
-    _: Workspace, path: str, model: str, windows: Paths, reviewed: Paths, bags: str, candidates: str, preset: str
+    _: Workspace,
+    path: str,
+    model: str,
+    windows: Paths,
+    reviewed: Paths,
+    bags: str,
+    candidates: str,
+    clips: Paths,
+    clip_words: dict[str, str],
+    preset: str,
 ) -> None:
     given = tables.read_frame(bags, tables.BAGS), tables.read_frame(candidates, tables.CANDIDATES)
-    matches, classifiers = steps.train_classifiers(_model(model, preset), *given, _source(windows | reviewed))
+    source, dictionary = _source(windows | reviewed), read_clips(clips, clip_words)
+    matches, classifiers = steps.train_classifiers(_model(model, preset), *given, source, dictionary)
     tables.write(table_in(path, "matches"), tables.MATCHES, matches)
     tables.write(table_in(path, "classifiers"), tables.CLASSIFIERS, classifiers)
 

@@ -18,7 +18,7 @@ lazy from signmine.lexicon.renaming import find_renames, rename
 lazy from signmine.lexicon.reviews import by_word, lessons
 lazy from signmine.mining.presets import PRESETS
 lazy from signmine.text.corpus import Text
-lazy from signmine.text.plan import other_words, plan_words, remarks
+lazy from signmine.text.plan import find_headwords, other_words, plan_words, remarks
 lazy from signmine.text.wordlist import read_word_list
 
 CHANGED = "its files changed or went during the run"
@@ -59,20 +59,26 @@ def plan(
     names: dict[str, str],
     decisions: str,
     word_list: str | None,
+    clips: dict[str, str],
     language: str,
     preset: str,
     vocabulary_size: int,
     min_mentions: int,
     batches: int | str,
 ) -> None:
-    """`names` are those of the basis and of the newcomers that were reviewed. `word_list` is a digest."""
+    """`names` are those of the basis and of the newcomers that were reviewed. `word_list` is a digest.
+
+    `clips` has the word by which each of the dictionary's clips is named.
+    """
     folder = PlanFolder(path)
     text = Text(tables.Shelf(cues, tables.CUES, ["text", "forms"]), language, PRESETS[preset].stems)
     list_path = workspace.other("words")
     listed = read_word_list(list_path, language) if list_path else None
-    words, mentions = plan_words(text, listed, vocabulary_size, min_mentions)
+    words, mentions = plan_words(text, listed, vocabulary_size, min_mentions, set(clips.values()))
+    headwords = find_headwords(clips.values(), words)
+    clip_words = {key: headwords[name] for key, name in clips.items() if name in headwords}
     by_name = tables.Shelf(dict(sorted((names[key], cues[key]) for key in cues)), tables.CUES, ["forms"])
-    for remark in remarks(by_name, words, listed is not None, language):
+    for remark in remarks(by_name, words[~words["word"].isin(headwords.values())], listed is not None, language):
         log.warning("warning: %s", remark)
     tables.write(folder.vocabulary, tables.VOCABULARY, words)
     others = words[:0] if listed else other_words(text, words)
@@ -83,14 +89,17 @@ def plan(
     renames = {} if listed else find_renames(standing, words, language)
     all_lessons = lessons(by_word(rename(standing, renames), words["word"], keys), keys)
     tables.write(folder.lessons, tables.LESSONS, all_lessons)
-    batch_of, described = {word: _batch(word, batches) for word in mentions["word"].unique()}, {}
-    for batch, batch_mentions in mentions.groupby(mentions["word"].map(batch_of)):
-        tables.write(folder.mentions(str(batch)), tables.MENTIONS, batch_mentions)
+    batch_of = {word: _batch(word, batches) for word in {*mentions["word"], *clip_words.values()}}
+    rows_of, described = mentions.groupby(mentions["word"].map(batch_of)).indices, {}
+    for batch in sorted(set(batch_of.values())):
+        batch_mentions = mentions.iloc[rows_of.get(batch, [])]
+        tables.write(folder.mentions(batch), tables.MENTIONS, batch_mentions)
         batch_lessons = all_lessons[all_lessons["word"].map(batch_of) == batch]
         described[batch] = {
             "mentions_digest": _digest_of(batch_mentions),
             "lessons_digest": _digest_of(batch_lessons),
             "reviewed": sorted(set(batch_lessons["broadcast"])),
+            "clips": {key: word for key, word in clip_words.items() if batch_of[word] == batch},
             "mentions": len(batch_mentions),
             "words": batch_mentions["word"].nunique(),
         }

@@ -40,6 +40,9 @@ def instances(workspace: Workspace, path: str, draft: str, wanted: list[str]) ->
     """`wanted` is all that mining has made for this lexicon. The rest is of no more use."""
     results = workspace.results
     _replace(workspace, path, "gather", dict(zip(Results(draft).lexicon_files(), results.lexicon_files(), strict=True)))
+    for clip in workspace.manifest.clips.values():
+        if clip.folder(results).is_finished():
+            remove(clip.folder(results).pieces)
     names = {Path(made).name for made in wanted}
     for step in MINING_STEPS:
         keep_only(f"{results.steps}/{step}", names)

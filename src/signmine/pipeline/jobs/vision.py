@@ -31,7 +31,7 @@ def models(workspace: Workspace, path: str, tracker: str) -> None:
 
 
 def holistic(workspace: Workspace, path: str, key: str, piece: int) -> None:
-    folder, entry = TrackingFolder(path), workspace.manifest.entries[key]
+    folder, entry = TrackingFolder(path), workspace.manifest.entry(key)
     recipe, pieces = entry.recipe, entry.extent.pieces
     start, stop = piece_frames(piece, pieces)
     masks = stored_masks(folder, pieces) if recipe["clean"] else None
@@ -55,7 +55,7 @@ def holistic(workspace: Workspace, path: str, key: str, piece: int) -> None:
 
 
 def track(workspace: Workspace, path: str, key: str, piece: int) -> None:
-    folder, entry = TrackingFolder(path), workspace.manifest.entries[key]
+    folder, entry = TrackingFolder(path), workspace.manifest.entry(key)
     recipe, pieces = entry.recipe, entry.extent.pieces
     start, stop = piece_frames(piece, pieces)
     trained = {name: file for name in recipe if name.endswith("_model") and (file := workspace.other(name))}
@@ -91,7 +91,7 @@ def track(workspace: Workspace, path: str, key: str, piece: int) -> None:
 
 def join(workspace: Workspace, path: str, key: str) -> None:
     """Where the signer was searched for, those who turn out to be bystanders are taken out."""
-    folder, entry = TrackingFolder(path), workspace.manifest.entries[key]
+    folder, entry = TrackingFolder(path), workspace.manifest.entry(key)
     recipe, pieces = entry.recipe, entry.extent.pieces
     paths = [folder.piece_joints(piece, pieces) for piece in range(pieces)]
     sightings, frames = Sightings(), 0

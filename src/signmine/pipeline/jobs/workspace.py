@@ -54,7 +54,7 @@ class Workspace:
 
     def files(self, key: str) -> dict[str, Path]:
         """Those that a broadcast has of subtitles, video, pose and clean."""
-        home, entry = folder_of(Path(self._settings["broadcasts"])), self.manifest.entries[key]
+        home, entry = folder_of(Path(self._settings["broadcasts"])), self.manifest.entry(key)
         return {kind: home / file for kind, file in entry.files.items() if entry.has(kind)}
 
     @contextmanager
@@ -70,7 +70,7 @@ class Workspace:
             remarks.fault = f"{faulty[0]}: {error.cause}"
         for kind, path in files.items():
             # A fault stands for as long as the content does, so one that came of an unsteady disk must not.
-            if not self._is(path, self.manifest.entries[key].contents[kind], afresh=bool(remarks.fault)):
+            if not self._is(path, self.manifest.entry(key).contents[kind], afresh=bool(remarks.fault)):
                 raise Changed(path, "changed or went during the run")
 
     def other(self, setting: str) -> Path | None:
@@ -81,11 +81,11 @@ class Workspace:
     def video(self, key: str) -> Path | None:
         """For jobs after mining, when it is too late to set the broadcast aside."""
         path = self.files(key).get("video")
-        return path and self._unchanged(path, self.manifest.entries[key].contents["video"])
+        return path and self._unchanged(path, self.manifest.entry(key).contents["video"])
 
     def lacks_video(self, key: str) -> bool:
         """Whether it had one, which is no longer there."""
-        content, path = self.manifest.entries[key].contents.get("video"), self.files(key).get("video")
+        content, path = self.manifest.entry(key).contents.get("video"), self.files(key).get("video")
         return content is not None and not (path and self._is(path, content))
 
     def _unchanged(self, path: Path, content: str) -> Path:
