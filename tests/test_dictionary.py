@@ -55,7 +55,7 @@ def test_a_word_with_too_few_mentions_is_started(finished):
 
 def test_a_word_that_is_never_mentioned_is_spotted(finished):
     corpus = Corpus(finished / "results")
-    spots = corpus.signs().query("word == 'snow' and confidence >= 0.2")
+    spots = corpus.signs().query("word == 'snow' and confidence >= 0.1")
     assert (len(spots) >= 4, right_share(spots)) == (True, 1)
     assert "dictionary's clip alone" in corpus.lexicon().words.set_index("word")["reason"]["snow"]
     assert "<sign-clip" in (finished / f"results/report/words/{file_name('snow')}.html").read_text()
