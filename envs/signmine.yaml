@@ -13,7 +13,7 @@ dependencies:
       - filelock>=4.7.0
       - jinja2>=3.1.6
       - jsonschema>=4.26.0
-      - langcodes>=3.5.2
+      - langcodes[data]>=3.5.2
       - nltk>=3.10.4
       - numpy>=2.5.5
       - opencv-python-headless>=5.1.0.95

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from browsing import browser, context, workbench  # noqa: F401
 from filelock import FileLock
 from hypothesis import settings
 from makers import AWKWARD_RUN, signmine, write_awkward_project

@@ -3,43 +3,22 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
+from browsing import PLAYING, open_word, press, serving, verdicts
 from driving import drive
 from makers import DRAWN, FILMED, HOSTILE_TEXT, HOSTILE_WORD, write_pose_corpus
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from signmine.api import Corpus
 from signmine.filenames import file_name
 
-expect.set_options(timeout=20_000)
-PLAYING = "() => [...document.querySelectorAll('video')].some((video) => !video.paused && video.videoWidth)"
 INKED = "(canvas) => canvas.getContext('2d').getImageData(0, 0, 480, 480).data.some(Boolean)"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not program and not os.environ.get("CI"):
-        pytest.skip("no Chromium is on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def context(browser):
-    """Fails a test in which a script fails, an alert shows, or anything is asked of another machine."""
-    faults, context = [], browser.new_context()
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("dialog", lambda dialog: faults.append(dialog.message))
-    context.on("request", lambda own: re.match(r"file:|data:|http://127.0.0.1:", own.url) or faults.append(own.url))
-    yield context
-    context.close()
-    assert not faults
 
 
 @pytest.fixture
@@ -66,28 +45,6 @@ def serve(awkward, tmp_path):
     stop()
 
 
-def open_word(context, index, word):
-    page = context.new_page()
-    page.goto(index)
-    page.keyboard.press("/")
-    page.keyboard.type(word)
-    page.keyboard.press("Enter")
-    page.wait_for_url("**/words/*")
-    if index.startswith("http"):
-        page.wait_for_selector("body[data-reviewing]")
-    return page
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-    expect(page.locator("#saved")).to_have_text("Saved")
-
-
-def verdicts(page):
-    return page.locator("figure .verdict")
-
-
 def test_the_index_searches_filters_and_sorts(context, awkward_run):
     page = context.new_page()
     page.goto((awkward_run / "results/report/index.html").as_uri())
@@ -100,6 +57,64 @@ def test_the_index_searches_filters_and_sorts(context, awkward_run):
     expect(names).to_have_text([HOSTILE_WORD, "coast", "Rain"])
     page.get_by_label("Find").fill("SNÖW")
     expect(names).to_have_text([HOSTILE_WORD])
+
+
+def test_an_exact_form_or_gloss_is_found_first(context, awkward):
+    index = awkward / "results/report/index.html"
+    words = [("schon", "schon", []), ("schöner", "schöner", []), ("gut", "gut", ["SCHÖN"]), ("Schön", "schön", [])]
+    counts = {"mentions": 0, "instances": 0, "broadcasts": 0}
+    entries = [
+        {"word": word, "forms": forms, "glosses": glosses, "progress": [0, 0], "url": "", "status": ""} | counts
+        for word, forms, glosses in words
+    ]
+    index.write_text(re.sub(r'(?<=id="words">).*(?=</script>)', lambda _: json.dumps(entries), index.read_text()))
+    page = context.new_page()
+    page.goto(index.as_uri())
+    page.get_by_label("Find").fill("schön")
+    expect(page.locator("#entries b")).to_have_text(["Schön", "gut", "schon", "schöner"])
+
+
+def test_the_search_and_the_place_in_the_list_outlast_a_visit_to_a_word(context, awkward_run):
+    page = context.new_page()
+    page.goto((awkward_run / "results/report/index.html").as_uri())
+    page.get_by_label("Find").fill("a")
+    page.get_by_label("Show").select_option("found")
+    page.get_by_label("Sort by").select_option("alphabet")
+    page.locator("#entries a", has_text="coast").click()
+    page.wait_for_url("**/coast*")
+    page.keyboard.press("n")
+    expect(page.locator("h1")).to_have_text("Rain")
+    expect(page.locator("a[rel=next]")).to_be_hidden()
+    page.get_by_role("link", name="Lexicon").click()
+    expect(page.locator("#entries a", has_text="Rain")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/rain*")
+    page.go_back()
+    expect(page.locator("#entries b")).to_have_text([HOSTILE_WORD, "coast", "Rain"])
+    expect(page.locator("#entries a", has_text="Rain")).to_be_focused()
+
+
+def test_clips_play_from_a_server_without_range_requests_and_a_missing_one_says_so(context, awkward):
+    report = awkward / "results/report"
+    with serving(ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=report))) as address:
+        page = open_word(context, address, "rain")
+        page.wait_for_function(
+            "() => [...document.querySelectorAll('video')].some((v) => !v.paused && v.currentTime > 1)"
+        )
+        for clip in report.glob("clips/*/*"):
+            clip.unlink()
+        for index in (address, (report / "index.html").as_uri()):
+            page = open_word(context, index, "snow")
+            expect(page.locator("#variants sign-clip[data-fault*=missing]").nth(2)).to_be_visible()
+
+
+def test_the_static_page_lists_every_instance_with_its_place(context, awkward_run):
+    page = open_word(context, (awkward_run / "results/report/index.html").as_uri(), "rain")
+    instances = Corpus(awkward_run / "results").lexicon().instances.query("word == 'Rain'")
+    page.locator("#places summary").click()
+    expect(page.locator("#places tbody tr")).to_have_count(len(instances))
+    expect(page.locator("#places")).to_contain_text(f"{instances['start'].iloc[-1]:.2f}")
+    expect(page.locator("#variants figure").first.locator(".typical")).to_be_visible()
 
 
 def test_clips_play_from_the_disk_within_their_sign_and_slowly(context, awkward_run):
@@ -142,7 +157,7 @@ def test_a_review_by_keyboard_outlasts_the_server(context, serve, awkward):
     expect(page.locator("figure").nth(2)).to_be_focused()
     lines = [json.loads(line) for line in (awkward / "results/reviews.jsonl").read_text().splitlines()]
     assert [line["action"] for line in lines] == ["accept", "reject", "trim", "move", "name", "reject", "undo"]
-    mined = pd.read_parquet(awkward / "results/instances.parquet").query("word == @HOSTILE_WORD")
+    mined = pd.read_parquet(awkward / "results/instances.parquet").query("word == @HOSTILE_WORD and typical")
     assert lines[0]["at"] == mined.iloc[0][["broadcast", "start", "end"]].tolist()
     assert lines[2]["to"][1:] == pytest.approx([lines[2]["at"][1] - 0.04, lines[2]["at"][2] + 0.08])
 
@@ -151,24 +166,26 @@ def test_a_review_by_keyboard_outlasts_the_server(context, serve, awkward):
     expect(page.locator("#saved")).to_contain_text("Not saved")
     expect(verdicts(page).first).to_have_text("accepted")
     serve()
+    expect(page.locator("#saved")).to_have_text("Saved")
+    press(page, "u")
     page.reload()
-    expect(verdicts(page)).to_have_text(["accepted", "rejected", "accepted", "accepted"])
+    expect(verdicts(page).filter(has_text="ed")).to_have_text(["accepted", "accepted", "accepted", "rejected"])
     expect(page.locator("[data-variant='2'] .gloss")).to_have_text("W")
     expect(page.locator("[data-variant='2'] figure")).to_have_count(1)
-    assert float(page.locator("sign-clip").nth(2).get_attribute("data-end")) == lines[2]["to"][2]
+    expect(page.locator(f"sign-clip[data-end='{lines[2]['to'][2]:g}']")).to_have_count(1)
 
 
-def test_a_page_that_was_left_open_never_marks_another_recording(context, serve, awkward):
-    page = open_word(context, serve(), "rain")
+def test_a_page_that_was_left_open_never_marks_another_recording(context, workbench, awkward):
+    page = open_word(context, workbench, "rain")
     write_pose_corpus(awkward / "tv", {DRAWN: 1.0}, sentences=2, first_seed=9)
     drive(awkward)
     page.locator(f"figure[data-broadcast={DRAWN}]").first.press("a")
-    expect(page.locator("#saved")).to_contain_text("A run has changed the results")
+    expect(page.locator("#refused")).to_contain_text("Kept for later")
     assert [decision.at[0] for decision in Corpus(awkward / "results").decisions()] == [f".{DRAWN}"]
 
 
-def test_two_tabs_keep_each_others_decisions(context, serve):
-    address = serve()
+def test_two_tabs_keep_each_others_decisions(context, workbench):
+    address = workbench
     one, other = (open_word(context, address, "rain") for _ in range(2))
     press(one, "t", "ArrowLeft", "Enter")
     press(other, "a", "r")
@@ -177,18 +194,18 @@ def test_two_tabs_keep_each_others_decisions(context, serve):
     press(one, "ArrowRight", "ArrowRight", "a")
     expect(verdicts(one)).to_have_text(["accepted", "rejected", "accepted", ""])
     one.goto(address)
+    one.get_by_label("Find").fill("")
     one.get_by_label("Show").select_option("reviewed")
     expect(one.locator("#entries a")).to_have_attribute("href", f"words/{file_name('Rain')}.html")
 
 
-def test_a_spot_that_is_accepted_joins_its_variant(context, awkward, serve):
+def test_a_spot_that_is_accepted_joins_its_variant(context, awkward, workbench):
     write_pose_corpus(awkward / "tv", {"bare": 1.0}, sentences=8, first_seed=7)
     (awkward / "tv/bare.vtt").unlink()
     drive(awkward, "report")
-    page = open_word(context, serve(), "rain")
+    page = open_word(context, workbench, "rain")
     before = page.locator("#variants figure").count()
-    expect(page.locator("#spotted figure")).to_have_count(1)
-    page.locator("#spotted figure").focus()
+    page.locator("#spotted figure[data-broadcast=bare]").first.focus()
     press(page, "a")
     expect(page.locator("#variants figure")).to_have_count(before + 1)
     expect(page.locator("#variants [data-broadcast=bare] .verdict")).to_have_text("accepted")

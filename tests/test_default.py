@@ -11,7 +11,8 @@ from makers import cues_of, store_tables
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.entries import build_lexicon, mined_instances
 from signmine.lexicon.evaluation import claim_signs, compare
-from signmine.lexicon.reviews import by_word, lessons
+from signmine.lexicon.reviews import by_word
+from signmine.lexicon.settling import lessons
 from signmine.mining import steps
 from signmine.mining.default import describing, method
 from signmine.mining.default.method import Default

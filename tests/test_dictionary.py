@@ -58,7 +58,7 @@ def test_a_word_that_is_never_mentioned_is_spotted(finished):
     spots = corpus.signs().query("word == 'snow' and confidence >= 0.1")
     assert (len(spots) >= 4, right_share(spots)) == (True, 1)
     assert "dictionary's clip alone" in corpus.lexicon().words.set_index("word")["reason"]["snow"]
-    assert "<sign-clip" in (finished / f"results/report/words/{file_name('snow')}.html").read_text()
+    assert '"spot": true' in (finished / f"results/report/words/{file_name('snow')}.html").read_text()
 
 
 def test_a_wrong_clip_changes_nothing_and_a_right_one_confirms(finished):

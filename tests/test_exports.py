@@ -13,10 +13,10 @@ from pose_format import Pose
 from pympi import Eaf
 
 from signmine import tables
-from signmine.commands.export import export
+from signmine.commands.export import Choice, export
 from signmine.errors import InputError
 from signmine.lexicon.decisions import Decision, add_decisions
-from signmine.lexicon.exports import Source, eaf
+from signmine.lexicon.exports import Setting, Source, eaf
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.exports.wlasl import split_broadcasts
 from signmine.pipeline.samples import survey
@@ -25,7 +25,7 @@ from signmine.vision.posefile import PoseFile
 
 
 def run(project, kind, out=None, min_confidence=0.0, accepted=False):
-    return export(project / "results", kind, out, min_confidence, accepted, project / "tv")
+    return export(project / "results", kind, out, Choice(min_confidence, accepted), project / "tv")
 
 
 def instances_of(project):
@@ -37,7 +37,7 @@ def annotations(path, tier):
 
 
 def test_elan_files_hold_the_instances_and_link_to_the_video(awkward):
-    done = signmine("export", "results", "--format", "eaf", "--broadcasts", "tv", cwd=awkward)
+    done = signmine("export", "results", "--format", "eaf", "--broadcasts", "tv", "--min-confidence", "0", cwd=awkward)
     assert "in 2 files" in done.stdout, done.stderr
     path, own = awkward / f"results/export/eaf/{FILMED}.eaf", instances_of(awkward).query("broadcast == @FILMED")
     rows = [(round(1000 * row.start), round(1000 * row.end), row) for row in own.itertuples()]
@@ -57,10 +57,10 @@ def crowded(tmp_path):
     tables.write(tmp_path / "cues", tables.CUES, cues_of((-1, 2, "one\x0b\ufffe"), (1, 3, "two"), (3, 3, "three")))
     rows = [("a", 1.0, 1.5, 0.1), ("b", 1.2, 1.7, 0.2), ("c", 1.5, 2.0, 0.3)]
     instances = pd.DataFrame(rows, columns=["word", "start", "end", "confidence"]).assign(
-        variant=1, gloss="", review=""
+        variant=1, gloss="", review="", reviewer="", note="", origin_start=0, origin_end=1
     )
     source = Source("news", instances, tmp_path / "é #1.ts", None, (0, 0), str(tmp_path / "cues"), "")
-    eaf.write(Outbox(tmp_path / "out", "eaf"), [source], [], [])
+    eaf.write(Outbox(tmp_path / "out", "eaf"), [source], Setting([], []))
     return tmp_path / "out/news.eaf"
 
 
@@ -160,11 +160,11 @@ def test_frames_are_counted_where_the_rate_varies(tmp_path):
 
 def test_a_broadcast_keeps_its_split_and_shares_it_with_its_repeats():
     names = [f"news{number}" for number in range(600)]
-    splits = split_broadcasts([*names, "again"], {"again": "news4"})
+    splits = split_broadcasts([*names, "again"], {"again": "news4"}, {})
     assert splits["again"] == splits["news4"]
-    assert split_broadcasts(names[:40], {}).items() <= splits.items()
+    assert split_broadcasts(names[:40], {}, {}).items() <= splits.items()
     assert pd.Series(splits).value_counts(normalize=True)["train"] == pytest.approx(2 / 3, abs=0.06)
-    assert set(split_broadcasts(names[:3], {}).values()) == {"train", "val", "test"}
+    assert set(split_broadcasts(names[:3], {}, {}).values()) == {"train", "val", "test"}
 
 
 def test_a_missing_or_changed_recording_is_named(awkward):

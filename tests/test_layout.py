@@ -17,7 +17,7 @@ LAYERS = [
     "lexicon",
     "report",
     "pipeline",
-    "api demo",
+    "api demo workbench",
     "commands",
     "cli",
     "__main__",

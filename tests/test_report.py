@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 from html import unescape
 from pathlib import PurePosixPath
@@ -17,6 +18,7 @@ from signmine.report.clips import cut_clips
 from signmine.report.selection import choose_shown
 from signmine.signals import Body, Joints
 from signmine.vision.video import Video, write_video
+from signmine.wording import lag_in_words
 
 
 @given(st.lists(st.text() | st.sampled_from(["rain", "Rain", "con", "..", "a/b", "a-b", file_name("a/b")])))
@@ -31,6 +33,12 @@ def test_a_plain_word_is_its_own_file_name():
     assert plain_names(["Regen", "schön", "बारिश"]) == {word: word for word in ["Regen", "schön", "बारिश"]}
 
 
+def test_signs_that_come_first_are_said_to():
+    assert lag_in_words(-7.8, -3.2) == "Signs come 3.2 to 7.8 s before their words."
+    assert lag_in_words(-1, 2) == "Signs come from 1.0 s before their words to 2.0 s after them."
+    assert lag_in_words(1, 2) == "Signs follow their words by 1.0 to 2.0 s."
+
+
 def test_formulas_stay_text_in_spreadsheets(tmp_path):
     write_csv(tmp_path / "a.csv", pd.DataFrame({"text": ["=CMD(1)", "- Hello", "a=b"], "lag": [-1.5, 0, 1]}))
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
@@ -42,9 +50,12 @@ def test_every_link_leads_to_a_file_and_every_clip_is_shown(awkward_run):
     pages, linked = list(report.rglob("*.html")), set()
     for page in pages:
         links = re.findall(r'(?:src|href)="(?!data:)(.*?)"', page.read_text())
-        links += [f"{stem}.js" for stem in re.findall(r'data-stem="(.*?)"', page.read_text())]
+        for state in re.findall(r'id="state".*?>(.*?)</script>', page.read_text()):
+            for card in json.loads(state)["cards"]:
+                suffixes = [".js", ".mp4"] if card["clip"]["filmed"] else [".js"]
+                links += [f"../{card['url']}", *(f"../{card['clip']['stem']}{suffix}" for suffix in suffixes)]
         linked |= {(page.parent / unquote(unescape(link))).resolve() for link in links}
-    assert len(pages) == 2 + 5 + 2
+    assert len(pages) == 3 + 5 + 2
     assert all(path.is_file() and path.is_relative_to(report) for path in linked)
     assert set(report.glob("clips/*/*")) == {path for path in linked if "clips" in path.parts}
     assert {PurePosixPath(path).suffix for path in linked} == {".html", ".css", ".js", ".mp4", ".jpg"}

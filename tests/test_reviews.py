@@ -13,7 +13,7 @@ from signmine.errors import InputError
 from signmine.lexicon.decisions import Decision, add_decisions, read_decisions
 from signmine.lexicon.reviews import apply_reviews, by_word
 from signmine.paths import Results
-from signmine.report.server import make_app
+from signmine.workbench.server import make_app
 
 IDS = count()
 SITE = {"Origin": "http://localhost"}
@@ -80,6 +80,27 @@ def test_named_variants_stay_apart_though_a_run_merges_or_loses_them(starts):
     assert table[["variant", "gloss"]].to_numpy().tolist() == [[1, "A"], [1, "A"], [2, "B"], [2, "B"]]
 
 
+def test_an_instance_that_is_trimmed_over_its_neighbour_stays_another():
+    first, second = places(10.0, 10.5)
+    trim = decision("trim", 10.0, origin=first, to=("news", 10.4, 11.0))
+    assert reviewed([10.0, 10.5], [trim])["review"].to_dict() == {10.4: "accepted", 10.5: ""}
+    moved = decision("move", at=trim.to, origin=first, variant=4)
+    table = reviewed([10.0, 10.5], [trim, moved, decision("reject", 10.5, origin=second)])
+    assert table[["review", "variant"]].to_numpy().tolist() == [["accepted", 4], ["rejected", 1]]
+
+
+def test_an_instance_that_mining_left_out_is_still_of_its_variant():
+    rejection = decision("reject", 10.0, origin=places(10.0)[0], like=places(30.0), confidence=0.6)
+    table = reviewed([20.0, 30.0], [rejection, decision("accept", 10.0)], [1, 2])
+    assert table["variant"].tolist() == [2, 1, 2]
+
+
+def test_a_note_is_no_verdict_and_outlasts_one():
+    decisions = [decision("note", 10.0, note="two hands"), decision("note", 20.0, note="?"), decision("reject", 20.0)]
+    table = reviewed([10.0, 20.0], [*decisions, decision("clear", 20.0)])
+    assert table[["review", "note", "confidence"]].to_numpy().tolist() == [["", "two hands", 0.7], ["", "?", 0.7]]
+
+
 @given(st.text(min_size=1), st.integers(1, 400))
 def test_a_kill_in_the_middle_of_a_line_loses_only_that_line(tmp_path_factory, word, cut):
     path = tmp_path_factory.mktemp("kill") / "reviews.jsonl"
@@ -128,7 +149,7 @@ def client(awkward):
 
 
 def test_only_the_reports_own_pages_may_read_or_post(client, awkward):
-    post = {"path": "/api/word?word=Rain", "json": {"action": "reject", "at": ["tuesday", 1, 2]}}
+    post = {"path": "/api/word?word=Rain", "json": {"action": "reject", "id": "1", "at": ["tuesday", 1, 2]}}
     assert [client.get(path).status_code for path in ("/", "/?key=wrong", "/api/progress")] == [403] * 3
     assert client.post(**post, headers=SITE).status_code == 403
     assert client.get("/?key=secret", headers={"Host": "other.example"}).status_code == 400
@@ -140,7 +161,9 @@ def test_only_the_reports_own_pages_may_read_or_post(client, awkward):
     for junk in ([], {"action": "accept"}, {"action": "trim", "at": ["a", 1, 2], "to": ["a", 2, 1]}, {"x": 1}):
         assert client.post(post["path"], json=junk, headers=SITE).status_code == 400
     assert not (awkward / "results/reviews.jsonl").exists()
-    assert client.post(**post, headers=SITE).json["last"]["action"] == "reject"
+    for _ in range(2):  # a page sends again what it got no answer to
+        assert [card["review"] for card in client.post(**post, headers=SITE).json["cards"]].count("rejected") == 1
+    assert len((awkward / "results/reviews.jsonl").read_text().splitlines()) == 1
 
 
 @pytest.mark.slow

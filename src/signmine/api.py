@@ -16,7 +16,8 @@ from signmine.lexicon.decisions import Decision
 from signmine.lexicon.entries import TOO_FEW, Lexicon, build_lexicon, mined_instances
 from signmine.lexicon.evaluation import Evaluation, compare
 from signmine.lexicon.renaming import rename
-from signmine.lexicon.reviews import by_word, lessons
+from signmine.lexicon.reviews import by_word
+from signmine.lexicon.settling import lessons
 from signmine.lexicon.signs import name_hits
 from signmine.lexicon.stored import mined_renames
 from signmine.lexicon.ties import follow, read_tied

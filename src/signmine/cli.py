@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from getpass import getuser
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ from signmine import __version__
 from signmine.errors import ERROR_PREFIX, InputError
 lazy from signmine.commands.check import check
 lazy from signmine.commands.evaluate import print_evaluation
-lazy from signmine.commands.export import export
+lazy from signmine.commands.export import Choice, export
 lazy from signmine.commands.find import find
+lazy from signmine.commands.importing import import_annotations
 lazy from signmine.commands.preview import preview
 lazy from signmine.commands.prune import prune
 lazy from signmine.commands.review import review
@@ -110,14 +112,21 @@ def _parser() -> argparse.ArgumentParser:
         "--format",
         required=True,
         type=str.lower,
-        choices=["eaf", "clips", "pose", "wlasl", "vtt"],
-        help="ELAN files, video clips, .pose files, JSON in WLASL's form, or subtitles timed to the signing",
+        choices=["eaf", "clips", "pose", "wlasl", "vtt", "signbank"],
+        help="ELAN files, video clips, .pose files, JSON in WLASL's form, subtitles timed to the signing, or glosses",
     )
     export.add_argument("--out", metavar="DIR", type=Path, help="(default: RESULTS/export/FORMAT)")
-    export.add_argument("--min-confidence", metavar="P", type=_share, default=0.0, help="from 0 to 1 (default: 0)")
+    export.add_argument(
+        "--min-confidence", metavar="P", type=_share, default=0.8, help="0 for every guess (default: 0.8)"
+    )
     export.add_argument("--accepted", action="store_true", help="only the instances that were accepted in review")
     export.add_argument("--spotted", action="store_true", help="also the signs that no subtitle accounts for")
     export.add_argument("--plain", action="store_true", help="clips on grey, where a broadcast has a clean copy")
+
+    export.add_argument("--dataset", metavar="ACRONYM", help="in Signbank (default: the results folder's name)")
+
+    imports = command(commands, "import", _import, "take edits to an ELAN export, or a corpus's glosses, as decisions")
+    imports.add_argument("--tier", action="append", default=[], help="that holds a corpus's glosses; repeatable")
 
     find = command(commands, "find", _find, "look up the sign of a clip: where else it is, and its likeliest words")
 
@@ -144,11 +153,14 @@ def _parser() -> argparse.ArgumentParser:
     lips.add_argument("sources", metavar="SOURCE", nargs="+", type=Path, help="CSV file of contours, video or folder")
     lips.add_argument("--out", metavar="FILE", type=Path, default="lips.npz", help="(default: %(default)s)")
 
-    for sub in (review, export, find, prune, forest):
+    for sub in (review, export, imports, find, prune, forest):
         sub.add_argument("results", metavar="RESULTS", type=Path, help=RESULTS)
+    imports.add_argument("source", metavar="FILE_OR_FOLDER", type=Path, help="an .eaf file, or a folder of them")
+    for sub in (review, imports):
+        sub.add_argument("--reviewer", metavar="NAME", help="to store with each decision (default: your user name)")
     find.add_argument("clip", metavar="CLIP", type=Path, help="a video or a .pose file of one sign")
     find.add_argument("--out", metavar="FILE", type=Path, help="write the hits to this CSV file")
-    for sub in (export, find, forest):
+    for sub in (review, export, find, forest):
         sub.add_argument("--broadcasts", metavar="DIR", type=Path, help="where they are, if they moved since the run")
     for sub in (run, check, preview, mouthing, lips):
         sub.add_argument("--configfile", metavar="FILE", type=Path, help="YAML file with more settings")
@@ -190,13 +202,18 @@ def _evaluate(args: argparse.Namespace) -> int:
 
 
 def _review(args: argparse.Namespace) -> int:
-    review(args.results, args.port, not args.no_browser)
+    review(args.results, args.port, not args.no_browser, args.reviewer or getuser(), args.broadcasts)
     return 0
 
 
 def _export(args: argparse.Namespace) -> int:
-    choices = args.min_confidence, args.accepted, args.broadcasts, args.plain, args.spotted
-    print(export(args.results, args.format, args.out, *choices))
+    choice = Choice(args.min_confidence, args.accepted, args.spotted)
+    print(export(args.results, args.format, args.out, choice, args.broadcasts, args.plain, args.dataset))
+    return 0
+
+
+def _import(args: argparse.Namespace) -> int:
+    print(import_annotations(args.results, args.source, args.tier, args.reviewer or getuser()))
     return 0
 
 

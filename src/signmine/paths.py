@@ -19,6 +19,7 @@ TOP_LEVEL = [
     "signs.parquet",
     "classifiers.parquet",
     "words.csv",
+    "lexicon.csv",
     "broadcasts.csv",
     "provenance.json",
 ]
@@ -105,12 +106,14 @@ class Results:
         self.signs_csv = self.below("signs.csv")
         self.classifiers = self.below("classifiers.parquet")
         self.words_csv = self.below("words.csv")
+        self.lexicon_csv = self.below("lexicon.csv")
         self.broadcasts_csv = self.below("broadcasts.csv")
         self.provenance = self.below("provenance.json")
         self.words = self.below("work/words.parquet")
         self.broadcasts = self.below("work/broadcasts.parquet")
         self.mined = self.below("work/mined.parquet")
         self.spotted = self.below("work/spotted.parquet")  # like those, but away from the subtitles
+        self.mentions = self.below("work/mentions.parquet")  # from which a reviewer's word is searched again
         self.overview = self.below("work/overview.json")  # for the summary, as users save the CSV files over
         self.mined_manifest = self.below("work/manifest.json")  # as it was when the lexicon was made
         self.decisions = self.below("work/plan/decisions.jsonl")  # likewise
@@ -122,7 +125,16 @@ class Results:
         """Those that are replaced together."""
         public = [self.instances_csv, self.words_csv, self.broadcasts_csv, self.classifiers, self.provenance]
         private = [self.words, self.broadcasts, self.mined, self.overview, self.mined_manifest, self.decisions]
-        return [self.instances, *public, *private, self.signs, self.signs_csv, self.spotted]
+        return [
+            self.instances,
+            *public,
+            *private,
+            self.signs,
+            self.signs_csv,
+            self.spotted,
+            self.lexicon_csv,
+            self.mentions,
+        ]
 
     def would_overwrite(self, path: Path) -> bool:
         """Whether it lies where a run writes."""

@@ -27,6 +27,15 @@ def clock_seconds(text: str) -> float:
     return sum(float(part) * 60**power for power, part in enumerate(reversed(text.split(":"))))
 
 
+def lag_in_words(least: float, most: float) -> str:
+    """Both are seconds by which signs follow their words, and may be negative."""
+    if least >= 0:
+        return f"Signs follow their words by {least:.1f} to {most:.1f} s."
+    if most <= 0:
+        return f"Signs come {abs(most):.1f} to {-least:.1f} s before their words."
+    return f"Signs come from {-least:.1f} s before their words to {most:.1f} s after them."
+
+
 def last_line(output: str) -> str:
     return output.strip().rpartition("\n")[2]
 

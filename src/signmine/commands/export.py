@@ -1,22 +1,27 @@
 """`signmine export`: the instances, with the latest reviews, for ELAN or as training data."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 from tqdm import tqdm
 
 from signmine import tables
-from signmine.commands.recordings import Recordings
 from signmine.errors import InputError
 from signmine.lexicon.decisions import read_decisions
-from signmine.lexicon.exports import Source, eaf, folders, vtt, wlasl
+from signmine.lexicon.entries import SURE
+from signmine.lexicon.exports import Setting, Source, eaf, folders, labels_of, signbank, vtt, wlasl
 from signmine.lexicon.exports.outbox import Outbox
-from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews, by_word, misled_words
+from signmine.lexicon.links import link_variants
+from signmine.lexicon.reviews import UNMENTIONED, apply_reviews, by_word
+from signmine.lexicon.settling import ACCEPTED, misled_words
 from signmine.lexicon.signs import is_spot
-from signmine.lexicon.stored import mined_recordings, read_mined, stored_decisions
+from signmine.lexicon.stored import check_mined, mined_recordings, read_mined, stored_decisions
 from signmine.paths import Results
 from signmine.pipeline.migration import read_manifest
+from signmine.pipeline.recordings import Recordings
+from signmine.pipeline.settings import saved_settings
 from signmine.storing import read_json
 from signmine.wording import counted, some
 
@@ -26,50 +31,72 @@ FORMATS = {
     "pose": folders.write_poses,
     "wlasl": wlasl.write,
     "vtt": vtt.write,
+    "signbank": signbank.write,
 }
+
+
+@dataclass
+class Choice:
+    """Which instances to export."""
+
+    min_confidence: float = SURE  # an accepted one has 1
+    accepted: bool = False
+    spotted: bool = False
 
 
 def export(
     folder: Path,
     kind: str,
     out: Path | None,
-    min_confidence: float,
-    accepted: bool,
+    choice: Choice,
     broadcasts: Path | None,
     plain: bool = False,
-    spotted: bool = False,
+    dataset: str | None = None,
 ) -> str:
     """Returns what to tell the user."""
     results = Results(folder)
-    if not Path(results.mined).is_file():
-        raise InputError(folder, "holds no current instances. Name a results folder, and let `signmine run` finish.")
+    check_mined(results)
     out = out or Path(results.exports, kind)
     if results.would_overwrite(out):
         raise InputError(out, "lies where a run writes its results. Choose another --out.")
     words, names = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), list(mined_recordings(results))
     decisions = by_word(stored_decisions(results), words, names)
-    instances = apply_reviews(read_mined(results), decisions)[tables.INSTANCES.names]
-    instances = instances[~is_spot(instances) | spotted].assign(cue=instances["cue"].clip(lower=-1))
-    wanted = instances["review"] == ACCEPTED if accepted else instances["review"] != REJECTED
-    misled = [] if accepted else misled_words(by_word(read_decisions(results.decisions), words, names), decisions)
-    wanted &= (instances["review"] == ACCEPTED) | ~instances["word"].isin(misled)
-    instances = instances[wanted & (instances["confidence"] >= min_confidence)]
-    if instances.empty and accepted:
+    misled = misled_words(by_word(read_decisions(results.decisions), words, names), decisions)
+    misled = [] if choice.accepted else misled
+    everything = apply_reviews(read_mined(results), decisions)
+    if kind == "vtt":  # even a guess helps to time a cue
+        choice = replace(choice, min_confidence=0)
+    instances = _choose(everything, choice, misled)
+    if instances.empty and choice.accepted:
         raise InputError(folder, "has no accepted instance, so nothing was exported. See `signmine review`.")
-    if instances.empty and min_confidence:
-        raise InputError(folder, f"has no instance with a confidence of {min_confidence}, so nothing was exported")
+    if instances.empty and choice.min_confidence:
+        cause = f"has no instance with a confidence of {choice.min_confidence}, so nothing was exported."
+        raise InputError(folder, f"{cause} For every guess, add --min-confidence 0.")
+    setting = _setting(results, everything, words, names)
+    if kind == "signbank":
+        setting.links = link_variants(tables.read_frame(results.classifiers, tables.CLASSIFIERS), everything)
+        setting.dataset = dataset or results.root.resolve().name
 
-    recordings = None if kind in ("pose", "vtt") else Recordings(results, broadcasts)
+    recordings = None if kind in ("pose", "vtt", "signbank") else Recordings(results, broadcasts)
     sources = list(_sources(results, recordings, names, instances, plain))
     if kind == "vtt":
         _add_timing(sources, Recordings(results, broadcasts), results)
     if plain and (kind != "clips" or not any(source.masks for source in sources)):
         raise InputError("--plain", "is for --format clips, of broadcasts that were mined with a clean copy")
     outbox = Outbox(out, kind)
-    FORMATS[kind](outbox, tqdm(sources, "Exporting", unit=" broadcasts", disable=None, leave=False), words, names)
+    FORMATS[kind](outbox, tqdm(sources, "Exporting", unit=" broadcasts", disable=None, leave=False), setting)
     outbox.close()
-    exported = "subtitles that are timed to the signing" if kind == "vtt" else counted(len(instances), "instance")
+    exported = counted(len(instances), "instance")
+    exported = {"vtt": "subtitles that are timed to the signing", "signbank": f"the signs of {exported}"}.get(
+        kind, exported
+    )
     lines = [f"Exported {exported} in {counted(len(outbox.written), 'file')}: {out.resolve()}"]
+    if doubtful := len(_choose(everything, replace(choice, min_confidence=0), misled)) - len(instances):
+        lines.append(
+            f"Left out, as their confidence is below {choice.min_confidence}: {doubtful:,}. See --min-confidence."
+        )
+    if kind == "signbank" and not dataset:
+        lines.append(f"Signbank takes them only into a data set with the acronym {setting.dataset}. See --dataset.")
     if outbox.kept:
         lines.append(f"Left as you edited them: {some(outbox.kept)}. For new copies, choose another --out.")
     if outbox.outdated:
@@ -83,6 +110,25 @@ def export(
         cause = "They were mined with reviews that have since been taken back. Run `signmine run` again."
         lines.append(f"Only the accepted instances of {some(misled)} were exported. {cause}")
     return "\n".join(lines)
+
+
+def _choose(instances: pd.DataFrame, choice: Choice, misled: list[str]) -> pd.DataFrame:
+    is_accepted = instances["review"] == ACCEPTED
+    is_open = (instances["review"] == "") & ~instances["word"].isin(misled) & (~is_spot(instances) | choice.spotted)
+    is_likely = is_open & (instances["confidence"] >= choice.min_confidence)
+    chosen = instances[is_accepted if choice.accepted else is_accepted | is_likely]
+    chosen = chosen.assign(cue=chosen["cue"].clip(lower=UNMENTIONED), label=labels_of(chosen))
+    # Two words that share a sign may have found the very same stretch.
+    return chosen.sort_values("confidence", ascending=False, kind="stable").drop_duplicates(
+        ["label", "broadcast", "start", "end"]
+    )
+
+
+def _setting(results: Results, instances: pd.DataFrame, words: list[str], names: list[str]) -> Setting:
+    glosses = instances.groupby("word")["gloss"].unique()
+    labels = [gloss or word for word in words for gloss in sorted(glosses.get(word, []))]
+    signers = read_manifest(results, as_mined=True).signers()
+    return Setting(list(dict.fromkeys(labels)), names, signers, language=saved_settings(results)["language"])
 
 
 def _add_timing(sources: list[Source], recordings: Recordings, results: Results) -> None:
@@ -100,6 +146,7 @@ def _sources(
     results: Results, recordings: Recordings | None, names: list[str], instances: pd.DataFrame, plain: bool
 ) -> Iterator[Source]:
     instances = instances.sort_values(["start", "word"])
+    mined = mined_recordings(results)
     rows_of = instances.groupby("broadcast").indices
     entries = {entry.name: entry for entry in read_manifest(results, as_mined=True).entries.values()}
     for name in names:
@@ -110,4 +157,7 @@ def _sources(
         masks = recordings.masks(entry) if recordings and plain and video else None
         (width, height), paths = entry.extent.size, entry.tables(results)
         rows = instances.iloc[rows_of.get(name, [])]
-        yield Source(name, rows, video, pose, (width, height), paths.cues, paths.joints, masks, entry.extent.lead)
+        recording = next(iter(mined[name]), "")
+        yield Source(
+            name, rows, video, pose, (width, height), paths.cues, paths.joints, masks, entry.extent.lead, recording
+        )

@@ -7,10 +7,10 @@ import pandas as pd
 
 from signmine import tables
 from signmine.api import Corpus
-from signmine.commands.recordings import Recordings
 from signmine.errors import InputError
 from signmine.filenames import file_name
 from signmine.lexicon.spreadsheet import write_csv
+from signmine.pipeline.recordings import Recordings
 from signmine.report.clips import cut_clips
 from signmine.report.hits import write_hits_page
 from signmine.report.selection import with_surroundings

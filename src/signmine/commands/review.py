@@ -12,24 +12,25 @@ import platformdirs
 import waitress
 
 from signmine.errors import InputError
-from signmine.lexicon.decisions import read_decisions
 from signmine.paths import Results
-from signmine.report.server import HOST, make_app
+from signmine.workbench.admission import HOST
+from signmine.workbench.server import make_app
 
 USUAL_PORT = 8537
+THREADS = 12  # more than two tabs ask for at once, so that a save never waits for clips
 
 
-def review(folder: Path, port: int | None, browse: bool) -> None:
+def review(folder: Path, port: int | None, browse: bool, reviewer: str, broadcasts: Path | None) -> None:
     """Without a `port`, the usual one if it is free, so that open pages carry on after a restart."""
     results = Results(folder)
     if not (Path(results.index).is_file() and Path(results.mined).is_file()):
         raise InputError(folder, "holds no current report. Name a results folder, and let `signmine run` finish.")
-    read_decisions(results.reviews)
     key = _key()
+    app = make_app(results, key, reviewer, broadcasts)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page of clips always fills the queue
     for choice in [USUAL_PORT, 0] if port is None else [port]:
         try:
-            server = waitress.create_server(make_app(results, key), host=HOST, port=choice)
+            server = waitress.create_server(app, host=HOST, port=choice, threads=THREADS)
             break
         except OSError as error:
             if choice != USUAL_PORT or port or error.errno != errno.EADDRINUSE:

@@ -7,10 +7,10 @@ import numpy as np
 from tqdm import tqdm
 
 from signmine import tables
-from signmine.commands.recordings import Recordings
 from signmine.errors import InputError
 from signmine.paths import Results
 from signmine.pipeline.extraction import Extraction
+from signmine.pipeline.recordings import Recordings
 from signmine.series import spread
 from signmine.vision.forest.training import Teacher
 from signmine.vision.forest.trees import Forest

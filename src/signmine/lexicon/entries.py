@@ -9,7 +9,8 @@ import pandas as pd
 from signmine import tables
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.links import link_words
-from signmine.lexicon.reviews import ACCEPTED, REJECTED, apply_reviews
+from signmine.lexicon.reviews import apply_reviews
+from signmine.lexicon.settling import ACCEPTED, REJECTED
 from signmine.mining.variants import ONLY_IN_DICTIONARY
 from signmine.signals import FPS
 from signmine.wording import counted

@@ -1,40 +1,37 @@
 """Lay a reviewer's decisions over mined instances. They meet by broadcast and time, so any run's instances will do."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import pandas as pd
 
 from signmine import tables
-from signmine.lexicon.decisions import CLEAR, REJECT, Decision, Place, meet
+from signmine.lexicon.decisions import Decision
+from signmine.lexicon.places import Place, PlaceIndex
 from signmine.lexicon.regrouping import regroup
-from signmine.signals import FPS
+from signmine.lexicon.settling import ACCEPTED, REJECTED, Review, settle
 
-ACCEPTED, REJECTED = "accepted", "rejected"
-SPOTTED = -2  # in place of the cue of a spot, which is laid under reviews like any instance
-
-
-@dataclass
-class Review:
-    """Where the decisions on one instance have led."""
-
-    places: list[Place]  # all that it has had, the present one last
-    subtitle: str
-    verdict: str = ACCEPTED  # to trim or move an instance is to accept it
+UNMENTIONED, SPOTTED = -1, -2  # in place of a cue: no mention accounts for it; it is a spot
+REVIEWED_COLUMNS = [*tables.INSTANCES.names, "reviewer", "note", "origin_start", "origin_end"]
+LOST_SAY = 0.01  # of an instance without a mention, in which variant takes a gloss, as its own may be a guess
 
 
-@dataclass
+@dataclass(eq=False)
 class _Instance:
-    place: Place
+    """As it was mined, but for its places."""
+
+    places: list[Place]
     confidence: float
     variant: int
     typical: bool
     cue: int
     subtitle: str
-    review: str = ""
-    gloss: str = ""
-    places: list[Place] = field(default_factory=list)  # as mined, and as reviewed
+    review: Review | None = None
+
+    @property
+    def verdict(self) -> str:
+        return self.review.verdict if self.review else ""
 
 
 def by_word(
@@ -54,89 +51,99 @@ def by_word(
     return groups
 
 
-def settle(decisions: list[Decision]) -> list[Review]:
-    """One word's decisions → its reviewed instances."""
-    reviews: list[Review] = []
-    for decision in (own for own in decisions if own.at):
-        assert decision.at
-        earlier = [review for review in reviews if meet(review.places, [decision.at])]
-        review = max(earlier, key=lambda own: decision.at in own.places, default=None)
-        reviews = [own for own in reviews if own is not review]
-        review = review or Review([decision.at], decision.subtitle)
-        if decision.action != CLEAR:
-            trimmed = [(decision.at[0], *decision.to[1:])] if decision.to else []
-            verdict = REJECTED if decision.action == REJECT else ACCEPTED
-            reviews.append(replace(review, places=review.places + trimmed, verdict=verdict))
-    return reviews
-
-
-def lessons(decisions: dict[str, list[Decision]], keys: Mapping[str, str]) -> pd.DataFrame:
-    """Rows of `tables.LESSONS`, for mining to learn from. That knows each broadcast by its key."""
-    rows = [
-        (word, keys[broadcast], round(start * FPS), round(end * FPS), review.verdict == ACCEPTED)
-        for word, own in decisions.items()
-        for review in settle(own)
-        for broadcast, start, end in review.places[-1:]
-    ]
-    return pd.DataFrame(sorted(rows), columns=tables.LESSONS.names)
-
-
-def misled_words(then: dict[str, list[Decision]], now: dict[str, list[Decision]]) -> list[str]:
-    """Those that were mined with a verdict which has since been taken back."""
-
-    def stands(old: Review, reviews: list[Review]) -> bool:
-        return any(own.verdict == old.verdict and meet(own.places, old.places) for own in reviews)
-
-    standing = {word: settle(now.get(word, [])) for word in then}
-    return [word for word, own in then.items() if not all(stands(old, standing[word]) for old in settle(own))]
-
-
 def apply_reviews(mined: pd.DataFrame, decisions: dict[str, list[Decision]]) -> pd.DataFrame:
-    """Rows of `tables.MINED` → those of `tables.INSTANCES`, each word's surest first, the rejected ones among them.
+    """Rows of `tables.MINED` → the `REVIEWED_COLUMNS`, each word's surest first, the rejected ones among them."""
+    blank = {"review": "", "gloss": "", "reviewer": "", "note": ""}
+    mined = mined.assign(**blank, origin_start=mined["start"], origin_end=mined["end"])
+    table = _rewritten(mined[REVIEWED_COLUMNS], decisions, _as_reviewed)
+    order = ["word", "confidence", "broadcast", "start"]
+    return table.sort_values(order, ascending=[True, False, True, True], ignore_index=True)
 
-    A further column, `origin`, is the start before any trim.
+
+def with_origins(mined: pd.DataFrame, decisions: dict[str, list[Decision]]) -> pd.DataFrame:
+    """Rows of `tables.MINED`, among which every reviewed instance stands at its origin, even if mining left it out.
+
+    So it keeps its identity and its variant when its verdict is changed or taken back.
     """
+    return _rewritten(mined[tables.MINED.names], decisions, _at_origins)
+
+
+def _rewritten(
+    mined: pd.DataFrame,
+    decisions: dict[str, list[Decision]],
+    rewrite: Callable[[list[_Instance], list[Decision]], Iterable[tuple[object, ...]]],
+) -> pd.DataFrame:
+    """`rewrite` gives a reviewed word's rows, without the word."""
     touched = mined["word"].isin(decisions)
-    groups, parts = dict(list(mined[touched].groupby("word"))), [mined[~touched]]
-    parts[0] = parts[0].assign(review="", gloss="", origin=parts[0]["start"])
-    rows = [row for word, own in decisions.items() for row in _reviewed(word, groups.get(word, mined[:0]), own)]
-    parts += [pd.DataFrame(rows, columns=[*tables.INSTANCES.names, "origin"])] if rows else []
-    table = pd.concat(parts).sort_values(
-        ["word", "confidence", "broadcast", "start"], ascending=[True, False, True, True]
-    )
-    return table[[*tables.INSTANCES.names, "origin"]].reset_index(drop=True)
+    instances = defaultdict(list)
+    for word, broadcast, start, end, *fields in mined.loc[touched, tables.MINED.names].to_numpy().tolist():
+        instances[word].append(_Instance([(broadcast, start, end)], *fields))
+    rows = [
+        (word, *row)
+        for word, word_decisions in decisions.items()
+        for row in rewrite(_match(instances[word], settle(word_decisions)), word_decisions)
+    ]
+    parts = [mined[~touched], pd.DataFrame(rows, columns=mined.columns)] if rows else [mined[~touched]]
+    return pd.concat(parts, ignore_index=True)
 
 
-def _reviewed(word: str, mined: pd.DataFrame, decisions: list[Decision]) -> Iterable[dict[str, object]]:
-    instances = []
-    for row in mined.to_dict("records"):
-        place = row["broadcast"], row["start"], row["end"]
-        fields = (row[key] for key in ("confidence", "variant", "typical", "cue", "subtitle"))
-        instances.append(replace(_Instance(place, *fields), places=[place]))
-    for review in settle(decisions):
-        there = [own for own in instances if not own.review and meet(own.places, review.places)]
-        instances = [own for own in instances if own not in there] if there else instances
-        own = (
-            max(there, key=lambda own: own.cue >= 0)
-            if there
-            else _Instance(review.places[0], 0.0, 0, False, -1, review.subtitle)
-        )
-        own.place, own.places, own.review = review.places[-1], own.places + review.places, review.verdict
-        own.confidence = float(review.verdict == ACCEPTED)
-        instances.append(own)
-    kept = [own for own in instances if own.review != REJECTED]
-    homes = regroup([own.places for own in kept], [own.variant for own in kept], decisions)
-    for own, (variant, gloss) in zip(kept, homes, strict=True):
-        own.typical, own.variant, own.gloss = own.typical and variant == own.variant, variant, gloss
-    _mark_typical(instances)
-    for own in instances:
-        where = dict(zip(["broadcast", "start", "end"], own.place, strict=True))
-        yield vars(own) | where | {"word": word, "origin": own.places[0][1]}
+def _match(mined: list[_Instance], reviews: list[Review]) -> list[_Instance]:
+    """A review that was made on this very run takes its own instance. Any other takes all that show its sign."""
+    index = PlaceIndex(instance.places for instance in mined)
+    others, surplus, lost = [], set(), []
+    for review in reviews:
+        if (number := index.exactly(review.places[0])) is not None and not mined[number].review:
+            mined[number].places, mined[number].review = review.places, review
+        else:
+            others.append(review)
+    for review in others:
+        met = [mined[number] for place in reversed(review.places) for number in index.meeting(place)]
+        if met := [instance for instance in met if not instance.review and instance not in surplus]:
+            best = max(met, key=lambda instance: instance.cue >= 0)
+            best.places, best.review = review.places, review
+            surplus |= set(met) - {best}
+        else:
+            variant = _variant_beside(review, mined, index)
+            lost.append(
+                _Instance(review.places, review.confidence, variant, False, UNMENTIONED, review.subtitle, review)
+            )
+    for instance in mined:
+        if instance.cue == SPOTTED and instance.review and instance.review.subtitle:  # it was no mere spot back then
+            instance.cue, instance.subtitle = UNMENTIONED, instance.review.subtitle
+            instance.confidence = instance.review.confidence
+    return [instance for instance in mined if instance not in surplus] + lost
 
 
-def _mark_typical(instances: list[_Instance]) -> None:
+def _variant_beside(review: Review, mined: list[_Instance], index: PlaceIndex) -> int:
+    """That of the instances which it was seen with, or else the word's first."""
+    numbers = [number for place in review.beside if (number := index.find(place)) is not None]
+    votes = Counter(mined[number].variant for number in numbers)
+    return max(votes, key=votes.__getitem__, default=1)
+
+
+def _at_origins(instances: list[_Instance], _: list[Decision]) -> Iterator[tuple[object, ...]]:
+    for one in instances:
+        yield *one.places[0], one.confidence, one.variant, one.typical, one.cue, one.subtitle
+
+
+def _as_reviewed(instances: list[_Instance], decisions: list[Decision]) -> Iterator[tuple[object, ...]]:
+    says = [0 if one.verdict == REJECTED else LOST_SAY if one.cue == UNMENTIONED else 1 for one in instances]
+    index = PlaceIndex(one.places for one in instances)
+    homes = regroup(index, [one.variant for one in instances], says, decisions)
+    confidences = [float(one.verdict == ACCEPTED) if one.verdict else one.confidence for one in instances]
+    typical = _typical(instances, [variant for variant, _ in homes], confidences)
+    for one, (variant, gloss), confidence in zip(instances, homes, confidences, strict=True):
+        described = confidence, variant, one in typical, one.cue, one.subtitle, one.verdict, gloss
+        remarks = (one.review.reviewer, one.review.note) if one.review else ("", "")
+        yield *one.places[-1], *described, *remarks, *one.places[0][1:]
+
+
+def _typical(instances: list[_Instance], variants: list[int], confidences: list[float]) -> set[_Instance]:
     """A variant whose typical instance was rejected or moved gets its surest in its place."""
-    chosen: dict[int, _Instance] = {}
-    for own in sorted(instances, key=lambda own: (not own.typical, -own.confidence)):
-        is_instance = own.review == ACCEPTED or (not own.review and own.cue != SPOTTED)
-        own.typical = is_instance and chosen.setdefault(own.variant, own) is own
+    best: dict[int, tuple[tuple[bool, float], _Instance]] = {}
+    for one, variant, confidence in zip(instances, variants, confidences, strict=True):
+        is_instance = one.verdict == ACCEPTED or (not one.verdict and one.cue != SPOTTED)
+        rank = one.typical and one.variant == variant, confidence
+        if is_instance and (variant not in best or rank > best[variant][0]):
+            best[variant] = rank, one
+    return {one for _, one in best.values()}

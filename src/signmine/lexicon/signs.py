@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from signmine import tables
-from signmine.lexicon.reviews import REJECTED, SPOTTED
+from signmine.lexicon.reviews import SPOTTED
+from signmine.lexicon.settling import REJECTED
 from signmine.mining.bags import distinct
 from signmine.signals import FPS
 
@@ -13,13 +14,14 @@ MOST_SHARED = 0.2  # of its frames, that a row may have in common with surer one
 
 
 def new_spots(spots: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `tables.SPOTS` with their `broadcast` → rows of `tables.MINED`, for stretches that have no surer one.
-
-    Where a word has an instance already, its subtitle has had a say, and so the spot goes however sure it is.
-    """
+    """Rows of `tables.SPOTS` with their `broadcast` → rows of `tables.MINED`, for stretches that have no surer one."""
     times = {"start": spots["first"] / FPS, "end": spots["stop"] / FPS, "confidence": spots["confidence"].round(3)}
-    spots = spots.assign(**times, typical=False, cue=SPOTTED, subtitle="")[tables.MINED.names]
-    both = pd.concat([mined[tables.MINED.names], spots], ignore_index=True)
+    return beside_instances(spots.assign(**times, typical=False, cue=SPOTTED, subtitle=""), mined)
+
+
+def beside_instances(spots: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
+    """Where a word has an instance already, its subtitle has had a say, and so the spot goes however sure it is."""
+    both = pd.concat([mined[tables.MINED.names], spots[tables.MINED.names]], ignore_index=True)
     both = _without_overlaps(both, ["broadcast", "word"], settled=len(mined))
     both = both.sort_values("confidence", ascending=False, kind="stable")
     both = _without_overlaps(both, ["broadcast"])

@@ -5,10 +5,17 @@ from pathlib import Path
 lazy import pandas as pd
 
 from signmine import tables
+from signmine.errors import InputError
 from signmine.lexicon.decisions import Decision
 from signmine.lexicon.renaming import rename
 from signmine.lexicon.ties import Recordings, follow, read_tied
 from signmine.paths import Results
+
+
+def check_mined(results: Results) -> None:
+    if not Path(results.mined).is_file():
+        cause = "holds no current instances. Name a results folder, and let `signmine run` finish."
+        raise InputError(results.root, cause)
 
 
 def mined_recordings(results: Results) -> Recordings:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from signmine.errors import InputError
-from signmine.lexicon.decisions import Decision, Place, read_decisions
+from signmine.lexicon.decisions import Decision, read_decisions
+from signmine.lexicon.places import Place
 from signmine.paths import Results
 from signmine.storing import digest, read_json, write_json
 
@@ -52,6 +53,7 @@ def follow(decisions: list[Decision], recordings: Recordings) -> list[Decision]:
         replace(
             decision,
             at=decision.at and moved(decision.at, decision.recordings),
+            origin=decision.origin and moved(decision.origin, decision.recordings),
             to=decision.to and moved(decision.to, decision.recordings),
             like=[moved(place, decision.recordings) for place in decision.like],
             recordings={},

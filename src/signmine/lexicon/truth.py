@@ -7,6 +7,7 @@ import pandas as pd
 
 from signmine.errors import InputError
 from signmine.mining.default.lag import LEAST, MOST
+from signmine.reading import ELAN
 from signmine.reading.elan import read_elan
 from signmine.reading.sheets import NUMBER, parse_time, parse_yes_or_no, read_rows
 from signmine.signals import FPS
@@ -33,11 +34,9 @@ def read_truth(
     `path` is a CSV file, an .eaf file or a folder of .eaf files, of which the `tiers` are read, or else all.
     `broadcasts` has the seconds of each, and `leads` the time at which a player shows its first frame.
     """
-    if path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".eaf")
-        signs = [sign for file in files for sign in _elan_signs(file, path, broadcasts, tiers, leads or {})]
-    elif path.suffix.lower() == ".eaf":
-        signs = list(_elan_signs(path, path.parent, broadcasts, tiers, leads or {}))
+    if path.is_dir() or path.suffix.lower() == ELAN:
+        folder = path if path.is_dir() else path.parent
+        signs = [sign for file in elan_files(path) for sign in elan_signs(file, folder, broadcasts, tiers, leads or {})]
     else:
         signs = list(_sheet_signs(path, broadcasts, language))
     if not signs:
@@ -47,8 +46,8 @@ def read_truth(
             late = f"has {label!r} at {clock(start)}, but {name} ends at {clock(broadcasts[name])}"
             raise InputError(path, f"{late}. Times are seconds from the video's first frame.")
     truth = pd.DataFrame(signs, columns=[*COLUMNS, "subtitled"])
-    spelled = {_letters(word, language): word for word in reversed(list(words))}
-    named = {label: spelled.get(_letters(label, language), "") for label in truth["word"].unique()}
+    spelled = {letters_of(word, language): word for word in reversed(list(words))}
+    named = {label: spelled.get(letters_of(label, language), "") for label in truth["word"].unique()}
     named |= {word: word for word in words if word in named}  # Morgen and morgen may both be words
     if not any(named.values()):
         raise InputError(path, f"names none of the words that were mined. Its first is {signs[0][0]!r}.")
@@ -63,7 +62,7 @@ def mark_subtitled(truth: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
     return truth.assign(subtitled=truth["subtitled"].where(truth["subtitled"].notna(), mentioned).astype(bool))
 
 
-def _letters(label: str, language: str) -> str:
+def letters_of(label: str, language: str) -> str:
     """Glosses such as ICE-CREAM have hyphens for spaces."""
     return " ".join(split_forms(label, language)).replace("-", " ")
 
@@ -81,7 +80,12 @@ def _sheet_signs(path: Path, broadcasts: Collection[str], language: str) -> Iter
         yield row["word"], broadcast, start, end, parse_yes_or_no(path, line, "subtitled", row["subtitled"])
 
 
-def _elan_signs(
+def elan_files(path: Path) -> list[Path]:
+    """The file itself, or those below the folder."""
+    return sorted(file for file in path.rglob("*") if file.suffix.lower() == ELAN) if path.is_dir() else [path]
+
+
+def elan_signs(
     path: Path, folder: Path, broadcasts: Collection[str], tiers: Collection[str], leads: Mapping[str, float]
 ) -> Iterator[Sign]:
     document = read_elan(path)

@@ -32,6 +32,7 @@ class Broadcast:
     pose: Path | None
     region: list[float] | None = None  # in place of the setting
     clean: Path | None = None  # a video of the same programme without the signer
+    signer: str = ""  # who signs
 
     def files(self) -> dict[str, Path]:
         """By kind."""

@@ -156,7 +156,10 @@ class Graph:
         reads = self._broadcasts | {"plan": self._plan, "model": self._model}
         reads |= {"mentions": self._mining["mentions"], "matches": self._mining["misvm"], "spots": self._spots}
         entries = self._manifest.entries.items()
-        labels = {key: [entry.name, entry.gone, *map(_file_name, entry.files.values())] for key, entry in entries}
+        labels = {
+            key: [entry.name, entry.gone, entry.signer, *map(_file_name, entry.files.values())]
+            for key, entry in entries
+        }
         arguments = {"basis": vars(self._basis), "decisions": self._lines}
         clips = {key: clip.files for key, clip in self._manifest.clips.items()}
         arguments["labels"] = digest([labels, self._manifest.unreadable, clips, self._manifest.unreadable_clips])

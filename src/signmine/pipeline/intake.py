@@ -90,7 +90,7 @@ class Intake:
             return error
         recipe = self._recipe(contents, broadcast)
         tracking = find_folder(self._results, recipe, self._retrack)
-        entry = Entry(name, self._files(broadcast), contents, extent, recipe, tracking, "")
+        entry = Entry(name, self._files(broadcast), contents, extent, recipe, tracking, "", signer=broadcast.signer)
         return replace(entry, cues=self._cues(entry))
 
     def _with_history(self, entry: Entry, known: Entry, broadcast: Broadcast) -> Entry:
@@ -147,6 +147,7 @@ class Intake:
         contents = known.contents | {kind: self._content(path) for kind, path in there.items()}
         gone = [kind for kind in contents if kind not in there]
         entry = replace(known, name=name, files=known.files | self._files(broadcast), contents=contents, gone=gone)
+        entry.signer = broadcast.signer
         if entry.recordings() != known.recordings() or not (tracked := self._stored_tracking(entry, broadcast, known)):
             return None
         entry.recipe, entry.tracking = tracked

@@ -24,6 +24,7 @@ class Entry:
     tracking: str  # a `TrackingFolder`, from the results folder
     cues: str  # likewise
     gone: list[str] = field(default_factory=list)  # the kinds of file that were deleted after it had been tracked
+    signer: str = ""  # as the sample sheet has it
 
     def recordings(self) -> list[str]:
         return [self.contents[kind] for kind in RECORDINGS if kind in self.contents]
@@ -80,6 +81,10 @@ class Manifest:
 
     def names(self) -> dict[str, str]:
         return {key: entry.name for key, entry in self.entries.items()}
+
+    def signers(self) -> dict[str, str]:
+        """By name, where the sample sheet gives one."""
+        return {entry.name: entry.signer for entry in self.entries.values() if entry.signer}
 
     def recordings(self) -> dict[str, list[str]]:
         """By name."""

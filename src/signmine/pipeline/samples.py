@@ -16,7 +16,7 @@ def survey(source: Path, language: str, with_elan: bool = False) -> Survey:
     if not (source.is_file() and source.suffix.lower() in SHEETS):
         return survey_folder(source, language, with_elan)
     found, taken = Survey(source), set()
-    for line, row in read_rows(source, ["broadcast"], [*FILES, "region"], language):
+    for line, row in read_rows(source, ["broadcast"], [*FILES, "region", "signer"], language):
         try:
             row["subtitles"] = row["subtitles"] or row.get("subtitle", "")  # else the video's track would be read
             name = _name(row["broadcast"])
@@ -50,7 +50,9 @@ def _broadcast(folder: Path, row: dict[str, str]) -> Broadcast:
         raise ValueError("it needs a video or a pose")
     if clean and not video:
         raise ValueError("a clean copy needs a video to go with")
-    return Broadcast(subtitles or recording, video, pose, _region(row["region"]) if row["region"] else None, clean)
+    region = _region(row["region"]) if row["region"] else None
+    signer = " ".join(normalize("NFC", row["signer"]).casefold().split())
+    return Broadcast(subtitles or recording, video, pose, region, clean, signer)
 
 
 def _file(folder: Path, text: str) -> Path:

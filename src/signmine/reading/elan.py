@@ -20,6 +20,7 @@ type Span = tuple[float, float]  # seconds
 class Document:
     media: list[tuple[str, float]]  # each file's address, and its time at which the annotations' clock starts
     tiers: dict[str, list[tuple[float, float, str]]]
+    properties: dict[str, str]  # of the header
 
 
 def read_elan(path: Path) -> Document:
@@ -31,7 +32,9 @@ def read_elan(path: Path) -> Document:
         media = root.iter("MEDIA_DESCRIPTOR")
         # ELAN writes an address as it is, and other tools encode it.
         addresses = [(one.attrib["MEDIA_URL"], _seconds(one.get("TIME_ORIGIN", "0"))) for one in media]
-        return Document([(url, origin) for given, origin in addresses for url in (given, unquote(given))], _tiers(root))
+        spellings = [(url, origin) for given, origin in addresses for url in (given, unquote(given))]
+        properties = {one.get("NAME", ""): one.text or "" for one in root.iter("PROPERTY")}
+        return Document(spellings, _tiers(root), properties)
     except (ParseError, ValueError, LookupError, RecursionError) as error:
         raise InputError(path, f"can't be read as an ELAN file ({error})") from error
 
@@ -63,6 +66,8 @@ def _tiers(root: Element) -> dict[str, list[tuple[float, float, str]]]:
         if not (parent := own.get("ANNOTATION_REF")):
             return times.get(own.get("TIME_SLOT_REF1"), math.nan), times.get(own.get("TIME_SLOT_REF2"), math.nan)
         start, end = span(parent)
+        if len(siblings[name, parent]) == 1:
+            return start, end
         step = (end - start) / len(siblings[name, parent])
         start = span(before)[1] if (before := own.get("PREVIOUS_ANNOTATION")) else start
         return start, start + step

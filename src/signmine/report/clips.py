@@ -26,6 +26,7 @@ def cut_clips(
     read_joints: Callable[[int, int], Joints],
     video_path: Path | None,
     progress: Callable[[float], None] = lambda share: None,
+    side: int = SIDE,
 ) -> None:
     """For each stem, those frames of one broadcast. The script is written last, and shows that a clip is there."""
     wanted = {stem: span for stem, span in clips.items() if not _is_cut(stem, bool(video_path))}
@@ -37,7 +38,7 @@ def cut_clips(
     elif wanted:
         with open_video(video_path) as video:
             size = video.width, video.height
-            stems = {Excerpt(*span, _crop(read_joints(*span), size), SIDE): s for s, span in wanted.items()}
+            stems = {Excerpt(*span, _crop(read_joints(*span), size), side): s for s, span in wanted.items()}
             for done, (excerpt, pictures) in enumerate(film(video, stems), 1):
                 with replacing(stems[excerpt].with_suffix(".mp4")) as scratch:
                     write_video(scratch, pictures, quality=26, speed="superfast")

@@ -1,30 +1,34 @@
 """Write the report's pages. They open from disk and use no network."""
 
-import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import jinja2
 import numpy as np
 import pandas as pd
 
-from signmine.lexicon.reviews import ACCEPTED, REJECTED
+from signmine.lexicon.settling import REJECTED
 from signmine.lexicon.signs import is_spot
-from signmine.report.layout import ClipFolder, Layout
+from signmine.report.cards import (
+    CardWriter,
+    Row,
+    count_progress,
+    count_variants,
+    describe_clip,
+    mention_pattern,
+    with_sharers,
+    words_by_gloss,
+)
+from signmine.report.layout import ClipFolder, Layout, broadcast_url, word_url
+from signmine.report.selection import LEAST_SPOT
 from signmine.report.timelines import Timeline
 from signmine.signals import FPS
 from signmine.storing import link, write_text
-from signmine.wording import clock, counted, some
-
-WORD_EDGE = r"(?:\b|(?<=[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]))"  # Thai, Chinese and their like have no spaces
-
-type Row = dict[str, Any]
+from signmine.wording import clock, counted, lag_in_words, some
 
 
 @dataclass
@@ -45,62 +49,51 @@ class Lookout:
 
 
 class Pages:
-    def __init__(self, layout: Layout, broadcasts: dict[str, Lookout]) -> None:
+    def __init__(self, layout: Layout, broadcasts: dict[str, Lookout], clips_per_word: int) -> None:
         self._layout, self._broadcasts = layout, broadcasts
+        recordings = {name: lookout.recording for name, lookout in broadcasts.items()}
+        self._cards = CardWriter(recordings, {name: lookout.lead for name, lookout in broadcasts.items()}, self._clip)
         self._templates = load_templates()
         self._templates.globals |= {
             "played": lambda seconds, name: clock(seconds + broadcasts[name].lead),  # as a player shows that time
-            "broadcast_url": cache(lambda own: self._url(layout.broadcast_page(own))),
+            "broadcast_url": broadcast_url,
+            "word_url": word_url,
+            "recordings": recordings,
+            "clips_per_word": clips_per_word,
         }
         self.clips_used: set[Path] = set()
 
     def write_words(
         self, words: pd.DataFrame, instances: pd.DataFrame, shown: pd.DataFrame, timelines: Iterable[Timeline]
     ) -> list[Row]:
-        """Returns the index's entries."""
-        cards: dict[str, list[Row]] = defaultdict(list)
-        spots: dict[str, list[Row]] = defaultdict(list)
+        """`words` have a `note` too. Returns the index's entries."""
         mentions = defaultdict(list)
-        for row in shown.to_dict("records"):
-            recording = self._broadcasts[row["broadcast"]].recording
-            (spots if row["spot"] else cards)[row["word"]].append(
-                row | {"clip": self._clip(row), "recording": recording}
-            )
         for timeline in timelines:
             mentions[timeline.word].append(timeline)
-        spotted = instances.loc[is_spot(instances), "word"].value_counts()
-        kept = instances[(instances["review"] != REJECTED) & ~is_spot(instances)]
-        variants = kept.groupby(["word", "variant"])["gloss"].agg(["first", "size"])
-        described = defaultdict(list)
-        for (word, number), (gloss, count) in zip(variants.index, variants.to_numpy().tolist(), strict=True):
-            described[word].append({"number": number, "gloss": gloss, "instances": count})
-        counts = pd.DataFrame(
-            {
-                "broadcasts": kept.groupby("word")["broadcast"].nunique(),
-                "confidence": kept.groupby("word")["confidence"].mean().round(2),
-                "reviewed": instances["review"].isin([ACCEPTED, REJECTED]).groupby(instances["word"]).sum(),
-            }
-        )
-        table = words.assign(**counts.reindex(words["word"]).fillna(0).reset_index(drop=True))
-        rows = [row | {"url": self._url(self._layout.word_page(row["word"]))} for row in table.to_dict("records")]
-        urls = {row["word"]: row["url"] for row in rows}
+        listed = instances[~is_spot(instances)].sort_values(["broadcast", "start"])
+        places = listed[["broadcast", "start", "end", "variant", "confidence", "review"]].to_numpy()
+        listed_rows, shown_rows = listed.groupby("word").indices, shown.groupby("word").indices
+        spots = instances.loc[is_spot(instances) & (instances["confidence"] >= LEAST_SPOT), "word"].value_counts()
+        variants, progress = count_variants(instances), count_progress(instances)
+        sharers, rows, entries = words_by_gloss(variants), _with_counts(words, listed).to_dict("records"), []
         for previous, row, following in zip([None, *rows], rows, [*rows[1:], None], strict=False):
             word = row["word"]
-            parts: Row = {
-                "cards": cards[word],
-                "spots": spots[word],
-                "spotted": spotted.get(word, 0),
-                "variants": described[word],
-                "timelines": mentions[word],
-                "word_url": urls,
+            state: Row = {
+                "cards": self._cards.cards(word, row["forms"], shown.iloc[shown_rows.get(word, [])]),
+                "variants": with_sharers(word, variants.get(word, []), sharers),
+                "spots": int(spots.get(word, 0)),
+                "note": row["note"],
+                "progress": progress.get(word, (0, 0)),
             }
-            forms = "|".join(map(re.escape, sorted(row["forms"].split(", "), key=len, reverse=True)))
-            parts["mention"] = re.compile(rf"{WORD_EDGE}({forms or '(?!)'}){WORD_EDGE}", re.IGNORECASE)
-            self._render("word.html", self._layout.word_page(word), word=row, near=(previous, following), **parts)
-        return [_entry(row, cards[row["word"]], described[row["word"]]) for row in rows]
+            parts = {"state": state, "timelines": mentions[word], "places": places[listed_rows.get(word, [])].tolist()}
+            parts |= {"near": (previous, following), "mention": mention_pattern(row["forms"])}
+            self._render("word.html", self._layout.word_page(word), word=row, **parts)
+            entries.append(_entry(row, state))
+        return entries
 
-    def write_broadcasts(self, table: pd.DataFrame) -> None:
-        rows = table.to_dict("records")
+    def write_broadcasts(self, table: pd.DataFrame, signs: dict[str, int]) -> None:
+        """`signs` counts those that were recognised in each."""
+        rows = [row | {"signs": signs.get(row["broadcast"], 0)} for row in table.to_dict("records")]
         for row in rows:
             own, still = self._broadcasts.get(row["broadcast"]), None  # one that can't be opened has none
             if own and own.clips.still.exists():
@@ -111,6 +104,7 @@ class Pages:
     def write_index(self, entries: list[Row], broadcasts: pd.DataFrame, warnings: list[str], notes: list[str]) -> None:
         copy_assets(self._layout.root)
         rows = broadcasts.to_dict("records")
+        self._render("queue.html", self._layout.root / "queue.html")
         self._render(
             "index.html",
             self._layout.root / "index.html",
@@ -126,8 +120,7 @@ class Pages:
         linked = self._link(row["broadcast"], stem.with_suffix(".js"))
         if filmed := stem.with_suffix(".mp4").exists():
             self._link(row["broadcast"], stem.with_suffix(".mp4"))
-        times = {"first": row["first"] / FPS, "stop": row["stop"] / FPS, "start": row["start"], "end": row["end"]}
-        return {"stem": self._url(linked.with_suffix("")), "filmed": filmed, **times}
+        return describe_clip(self._url(linked.with_suffix("")), row["first"], row["stop"], filmed)
 
     def _link(self, broadcast: str, kept: Path) -> Path:
         """Returns its place in the report."""
@@ -154,7 +147,7 @@ def load_templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"clock": clock, "counted": counted, "some": some, "curve": _curve}
-    templates.globals["FPS"] = FPS
+    templates.globals |= {"FPS": FPS, "lag_in_words": lag_in_words}
     return templates
 
 
@@ -164,11 +157,23 @@ def copy_assets(root: Path) -> None:
         shutil.copyfile(path, root / "assets" / path.name)
 
 
-def _entry(word: Row, cards: list[Row], variants: list[Row]) -> Row:
-    typical = min((card for card in cards if card["typical"]), key=lambda card: card["variant"], default=None)
-    keys = ("word", "url", "status", "forms", "mentions", "instances", "broadcasts", "confidence", "reviewed")
-    glosses = [variant["gloss"] for variant in variants if variant["gloss"]]
-    return {key: word[key] for key in keys} | {"glosses": glosses, "clip": typical and typical["clip"]}
+def _with_counts(words: pd.DataFrame, instances: pd.DataFrame) -> pd.DataFrame:
+    """By which the index sorts."""
+    by_word = instances[instances["review"] != REJECTED].groupby("word")
+    broadcasts, confidence = by_word["broadcast"].nunique(), by_word["confidence"].mean().round(2)
+    return words.assign(
+        broadcasts=words["word"].map(broadcasts).fillna(0), confidence=words["word"].map(confidence).fillna(0)
+    )
+
+
+def _entry(word: Row, state: Row) -> Row:
+    typical = min((card for card in state["cards"] if card["typical"]), key=lambda card: card["variant"], default=None)
+    entry = {key: word[key] for key in ("word", "status", "forms", "mentions", "instances", "broadcasts", "confidence")}
+    entry["url"] = word_url(word["word"])
+    entry["progress"] = state["progress"]
+    entry["glosses"] = [variant["gloss"] for variant in state["variants"] if variant["gloss"]]
+    entry["example"] = typical and {key: typical[key] for key in ("clip", "at")}
+    return entry
 
 
 def _curve(heights: Iterable[float], places: Iterable[float], bottom: float, scale: float) -> str:

@@ -1,5 +1,7 @@
 """Choose the instances that the pages show, which are the only ones that get a clip."""
 
+from math import ceil, floor
+
 import numpy as np
 import pandas as pd
 
@@ -31,5 +33,9 @@ def choose_shown(instances: pd.DataFrame, words: pd.DataFrame, clips_per_word: i
 
 def with_surroundings(signs: pd.DataFrame) -> pd.DataFrame:
     """With the frames `first` and `stop` of a clip around each one's `start` and `end`."""
-    first = (np.floor(signs["start"]) - SURROUNDINGS).clip(lower=0).astype(int) * FPS
-    return signs.assign(first=first, stop=(np.ceil(signs["end"]) + SURROUNDINGS).astype(int) * FPS)
+    spans = np.array([clip_span(start, end) for start, end in signs[["start", "end"]].to_numpy()], int).reshape(-1, 2)
+    return signs.assign(first=spans[:, 0], stop=spans[:, 1])
+
+
+def clip_span(start: float, end: float) -> tuple[int, int]:
+    return max(floor(start) - SURROUNDINGS, 0) * FPS, (ceil(end) + SURROUNDINGS) * FPS

@@ -1,12 +1,14 @@
-"""Instances → the files that other tools read. A format is a function of an outbox, the sources, and all names."""
+"""Instances → the files that other tools read. A format is a function of an outbox, the sources, and a setting."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pandas as pd
 
 from signmine import tables
+from signmine.lexicon.links import Variant
 from signmine.signals import FPS, Joints
 from signmine.vision.masks import Masks
 
@@ -14,11 +16,23 @@ READ_AHEAD = 120 * FPS  # frames; reading one instance's joints costs about as m
 
 
 @dataclass
+class Setting:
+    """What is known of the lexicon as a whole."""
+
+    labels: list[str]  # the ID glosses and the words that stand for instances, in the order of the words
+    broadcasts: list[str]
+    signers: dict[str, str] = field(default_factory=dict)  # of the broadcasts whose signer is known
+    links: list[tuple[Variant, Variant]] = field(default_factory=list)
+    language: str = "en"
+    dataset: str = ""  # its acronym in Signbank
+
+
+@dataclass
 class Source:
     """A broadcast, with those of its instances that are to be exported."""
 
     name: str
-    instances: pd.DataFrame  # rows of `tables.INSTANCES` in order of time
+    instances: pd.DataFrame  # as `apply_reviews` gives them, in order of time
     video: Path | None
     pose: Path | None
     size: tuple[int, int]
@@ -26,11 +40,19 @@ class Source:
     joints_path: str
     masks: Masks | None = None  # if its clips are to be on a plain background
     lead: float = 0.0  # seconds into the video's file at which its first frame comes
+    recording: str = ""  # a digest
     windows_path: str = ""
     all_cues: Callable[[], pd.DataFrame] | None = None  # with those in which nothing is said, if its file is there
 
     def cues(self) -> pd.DataFrame:
         return tables.read_frame(self.cues_path, tables.CUES)
+
+    def made(self) -> datetime:
+        """A date that is the same for each export."""
+        return datetime.fromtimestamp(int(Path(self.cues_path).stat().st_mtime), UTC)
+
+    def labels(self) -> list[str]:
+        return labels_of(self.instances).tolist()
 
     def frames(self) -> list[tuple[int, int]]:
         """Each instance's first, and the one after its last."""
@@ -45,6 +67,11 @@ class Source:
                 begin, end = first, stop + READ_AHEAD
                 stretch = tables.read_joints(self.joints_path, begin, end)
             yield stretch[first - begin : stop - begin]
+
+
+def labels_of(instances: pd.DataFrame) -> pd.Series:
+    """Each one's ID gloss, or else its word."""
+    return instances["gloss"].where(instances["gloss"] != "", instances["word"])
 
 
 def milliseconds(start: float, end: float) -> str:

@@ -6,23 +6,22 @@ It is not written with pympi, which finds an annotation's parent by its time, an
 import os
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from signmine.lexicon.exports import Source
+from signmine.lexicon.exports import Setting, Source
+from signmine.lexicon.exports.eaf_record import ATTRIBUTES, NUMBER, PROPERTY, SIGNS, Exported, Record
 from signmine.lexicon.exports.outbox import Outbox
 
 ALIGNED, ATTACHED, ASSOCIATION = "aligned", "attached", "Symbolic_Association"
-ATTRIBUTES = ["confidence", "variant", "gloss", "review"]  # tiers below that of the signs
 NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 MEDIA_TYPES = {".mp4": "video/mp4", ".m4v": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg"}
 
 type Row = dict[str, Any]
 
 
-def write(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str]) -> None:
+def write(outbox: Outbox, sources: Iterable[Source], setting: Setting) -> None:
     for source in sources:
         with outbox.file(f"{source.name}.eaf") as path:
             document = _document(source, path.parent)
@@ -30,15 +29,17 @@ def write(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcast
             ElementTree(document).write(path, encoding="UTF-8", xml_declaration=True)
 
 
-def _document(source: Source, folder: Path) -> Element:
-    made = datetime.fromtimestamp(int(Path(source.cues_path).stat().st_mtime), UTC)  # the same for each export
-    schema = {
+def schema_link(version: str) -> dict[str, str]:
+    """The attributes by which ELAN tells a file's version."""
+    return {
         "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
-        "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
+        "xsi:noNamespaceSchemaLocation": f"http://www.mpi.nl/tools/elan/EAFv{version}.xsd",
     }
-    document = Element(
-        "ANNOTATION_DOCUMENT", schema, AUTHOR="signmine", DATE=made.isoformat(), FORMAT="3.0", VERSION="3.0"
-    )
+
+
+def _document(source: Source, folder: Path) -> Element:
+    document = Element("ANNOTATION_DOCUMENT", schema_link("3.0"), AUTHOR="signmine", DATE=source.made().isoformat())
+    document.attrib |= {"FORMAT": "3.0", "VERSION": "3.0"}
     header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
     if source.video:
         relative = Path(os.path.relpath(source.video.parent.resolve() / source.video.name, folder.resolve())).as_posix()
@@ -53,10 +54,14 @@ def _document(source: Source, folder: Path) -> Element:
     tiers = _Tiers(document)
     for suffix, lane in _lanes(source.cues().to_dict("records")):
         tiers.add_aligned(f"subtitles{suffix}", lane, "text")
-    for suffix, lane in _lanes(source.instances.to_dict("records")):
-        parents = tiers.add_aligned(f"signs{suffix}", lane, "word")
+    instances = source.instances.round({"start": 3, "end": 3})
+    instances = instances.assign(label=source.labels(), **{NUMBER: range(1, len(instances) + 1)})
+    exported = [Exported(*row) for row in instances[list(Exported._fields)].astype(object).to_numpy().tolist()]
+    SubElement(header, "PROPERTY", NAME=PROPERTY).text = Record(source.name, source.recording, exported).text()
+    for suffix, lane in _lanes(instances.to_dict("records")):
+        parents = tiers.add_aligned(f"{SIGNS}{suffix}", lane, "label")
         for column in ATTRIBUTES:
-            tiers.add_attached(f"{column}{suffix}", f"signs{suffix}", parents, [str(row[column]) for row in lane])
+            tiers.add_attached(f"{column}{suffix}", f"{SIGNS}{suffix}", parents, [str(row[column]) for row in lane])
     SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(tiers.annotations)
     SubElement(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=ALIGNED, TIME_ALIGNABLE="true")
     SubElement(

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from signmine.lexicon.exports import Source
+from signmine.lexicon.exports import Setting, Source
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.retiming import in_order, retime
 from signmine.mining.windows import Windows
 
 
-def write(outbox: Outbox, sources: Iterable[Source], words: list[str], broadcasts: list[str]) -> None:
+def write(outbox: Outbox, sources: Iterable[Source], setting: Setting) -> None:
     for source in sources:
         if (spoken := source.cues()).empty:
             continue

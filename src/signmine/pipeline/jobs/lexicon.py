@@ -15,8 +15,11 @@ from signmine.lexicon.appraisal import appraise_broadcasts
 from signmine.lexicon.decisions import as_lines, parse_decisions
 from signmine.lexicon.entries import TOO_FEW, build_lexicon, mined_instances
 from signmine.lexicon.growth import add_newcomers, helped_by_refit
+from signmine.lexicon.links import link_variants
 from signmine.lexicon.renaming import rename
-from signmine.lexicon.reviews import apply_reviews, by_word
+from signmine.lexicon.reviews import SPOTTED, apply_reviews, by_word, with_origins
+from signmine.lexicon.settling import note_on_word
+from signmine.lexicon.sign_list import list_lexicon
 from signmine.lexicon.signs import list_signs, new_spots
 from signmine.lexicon.spreadsheet import write_csv
 from signmine.mining.method import load_model
@@ -85,8 +88,13 @@ def gather(
     facts = _facts(manifest, roles, extractions, cues, windows)
     broadcasts = appraise_broadcasts(facts, pd.Series(counts, dtype=int), found)
 
-    tables.write(draft.mined, tables.MINED, mined)
-    tables.write(draft.spotted, tables.MINED, away)
+    stored = with_origins(pd.concat([mined, away]), reviews)
+    tables.write(draft.mined, tables.MINED, stored[stored["cue"] != SPOTTED])
+    tables.write(draft.spotted, tables.MINED, stored[stored["cue"] == SPOTTED])
+    new_mentions = joined(spotted, "bags", tables.BAGS).query("positive").assign(companion="")[tables.MENTIONS.names]
+    tables.write(draft.mentions, tables.MENTIONS, pd.concat([keyed_mentions, new_mentions]))
+    notes = {word: note_on_word(word_decisions) for word, word_decisions in reviews.items()}
+    write_csv(draft.lexicon_csv, list_lexicon(found, link_variants(classifiers, found), manifest.signers(), notes))
     tables.write(draft.signs, tables.SIGNS, signs)
     write_csv(draft.signs_csv, signs)
     tables.write(draft.classifiers, tables.CLASSIFIERS, classifiers)
@@ -126,6 +134,11 @@ def gather(
         "waiting": Counter(waiting),
         "refit": helped_by_refit(words, others, new_words, settings["vocabulary_size"], fewest),
         "dictionary": appraise_dictionary(workspace, folder, classifiers),
+        "clips": {
+            key: word
+            for batch in read_json(folder.contents)["batches"].values()
+            for key, word in batch["clips"].items()
+        },
         "mismatched": read_json(f"{model}/{VERDICT}")["mismatched"],
         "model": f"{model}/{MODEL}".removeprefix(root),
         "windows": {key: one.removeprefix(root) for key, one in windows.items()},

@@ -15,7 +15,8 @@ from signmine.storing import digest, keep_only, write_json
 lazy from signmine import tables
 lazy from signmine.lexicon.decisions import parse_decisions
 lazy from signmine.lexicon.renaming import find_renames, rename
-lazy from signmine.lexicon.reviews import by_word, lessons
+lazy from signmine.lexicon.reviews import by_word
+lazy from signmine.lexicon.settling import lessons
 lazy from signmine.mining.presets import PRESETS
 lazy from signmine.text.corpus import Text
 lazy from signmine.text.plan import find_headwords, other_words, plan_words, remarks

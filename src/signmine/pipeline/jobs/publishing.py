@@ -51,7 +51,7 @@ def instances(workspace: Workspace, path: str, draft: str, wanted: list[str]) ->
 def report(workspace: Workspace, path: str, draft: str) -> None:
     """Clips that it no longer shows are removed, unless their video has gone."""
     results = workspace.results
-    parts = ["assets", "clips", "words", "broadcasts", "broadcasts.html", "index.html"]
+    parts = ["assets", "clips", "words", "broadcasts", "broadcasts.html", "queue.html", "index.html"]
     _replace(
         workspace, path, "pages", {f"{Results(draft).report}/{part}": f"{results.report}/{part}" for part in parts}
     )

@@ -9,7 +9,8 @@ import pandas as pd
 
 from signmine import progress, tables
 from signmine.lexicon.decisions import read_decisions
-from signmine.lexicon.reviews import REJECTED, apply_reviews, by_word
+from signmine.lexicon.reviews import apply_reviews, by_word
+from signmine.lexicon.settling import REJECTED, note_on_word
 from signmine.lexicon.stored import read_mined
 from signmine.mining.windows import Windows
 from signmine.paths import Results, TrackingFolder, table_in
@@ -19,7 +20,6 @@ from signmine.report.layout import ClipFolder, Layout
 from signmine.report.selection import choose_shown
 from signmine.report.timelines import Timeline, fill_in, outline
 from signmine.series import spread
-from signmine.signals import FPS
 from signmine.storing import read_json, write_json
 from signmine.wording import MISMATCH, trial_result
 lazy from signmine.report.clips import cut_clips, cut_still
@@ -72,10 +72,15 @@ def pages(
         extraction, folder = Extraction.read(tracked), _clip_folder(workspace, key, code)
         seen = bool(entry.recipe["video"]), extraction.size, extraction.quality
         lookouts[entry.name] = Lookout(entry.recordings()[0], folder, *seen, curve, entry.extent.lead)
-    report = Pages(Layout(Path(Results(path).report)), lookouts)
+    report = Pages(Layout(Path(Results(path).report)), lookouts, clips_per_word)
     broadcasts = tables.read_frame(results.broadcasts, tables.BROADCASTS)
+    decisions = by_word(read_decisions(results.decisions), words["word"])
+    notes = {word: note_on_word(word_decisions) for word, word_decisions in decisions.items()}
+    words = words.assign(note=[notes.get(word, "") for word in words["word"]])
     listed = report.write_words(words, instances, shown, timelines)
-    report.write_broadcasts(broadcasts)
+    report.write_broadcasts(
+        broadcasts, tables.read_frame(results.signs, tables.SIGNS)["broadcast"].value_counts().to_dict()
+    )
     overview = read_json(results.overview)
     report.write_index(listed, broadcasts, [MISMATCH] * overview["mismatched"], trial_result(overview["trial"]))
     write_json(workspace.run.clips_used, list(map(str, report.clips_used)), durable=False)
@@ -89,13 +94,12 @@ def _shown(workspace: Workspace, clips_per_word: int, code: str) -> tuple[pd.Dat
     decisions = by_word(read_decisions(results.decisions), words["word"], keys)
     instances = apply_reviews(read_mined(results), decisions)
     shown = choose_shown(instances, words, clips_per_word)
-    spans, times = shown[["first", "stop"]].to_numpy(copy=True), (shown[["start", "end"]].to_numpy() * FPS).round()
+    spans, times = shown[["first", "stop"]].to_numpy(copy=True), shown[["start", "end"]].to_numpy()
     for name, rows in shown.groupby("broadcast").indices.items():
         if "video" in workspace.manifest.entries[keys[name]].gone:  # any clip that holds the sign is better than none
-            filmed = _clip_folder(workspace, keys[name], code).filmed()
+            folder = _clip_folder(workspace, keys[name], code)
             for row in rows:
-                holding = [span for span in filmed if span[0] <= times[row, 0] and times[row, 1] <= span[1]]
-                spans[row] = min(holding, key=lambda span: np.abs(span - spans[row]).sum(), default=spans[row])
+                spans[row] = folder.holding(*times[row]) or spans[row]
     return instances, words, shown.assign(first=spans[:, 0], stop=spans[:, 1])
 
 
@@ -109,14 +113,9 @@ def _spans(workspace: Workspace, clips_per_word: int, code: str) -> dict[str, li
 
 
 def _clip_folder(workspace: Workspace, key: str, code: str) -> ClipFolder:
-    """A video that has gone keeps the clips that it has, whatever code cut them."""
     entry = workspace.manifest.entries[key]
     tracked = entry.folder(workspace.results)
-    folders = [ClipFolder(Path(tracked.clips(code)))]
-    if "video" in entry.gone:
-        folders += map(ClipFolder, sorted(Path(tracked.path).glob("clips-*")))
-        return max(folders, key=lambda folder: len(folder.filmed()))
-    return folders[0]
+    return ClipFolder.fullest(tracked, code) if "video" in entry.gone else ClipFolder(Path(tracked.clips(code)))
 
 
 def _outline(

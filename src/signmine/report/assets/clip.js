@@ -27,21 +27,47 @@ for (const name in view) {
   });
 }
 
+// Only a few clips are fetched at once, so that a decision always finds a free connection.
+const lanes = Array.from({ length: 3 }, () => Promise.resolve());
+
+/** A whole file, as a video can't seek in one that a server sends without Range requests. */
+function download(address, isWanted) {
+  const blob = lanes.shift().then(async () => {
+    if (!isWanted()) return null;
+    const answer = await fetch(address);
+    if (answer.ok) return answer.blob();
+    const isExplained = answer.headers.get("Content-Type")?.startsWith("text/plain");
+    throw Error("no clip", { cause: isExplained && (await answer.text()) });
+  });
+  lanes.push(blob.catch(() => {}));
+  return blob;
+}
+
 class SignClip extends HTMLElement {
   static inSight = new Set();
   static watcher = new IntersectionObserver((changes) => {
     for (const { target, isIntersecting } of changes) isIntersecting ? target.#load() : target.#unload();
   }, { rootMargin: "100px" });
 
-  #video; #canvas; #bar; #skeleton; #drawn;
+  #video; #canvas; #bar; #skeleton; #drawn; #wanted;
+  #held = false;
   #time = NaN;
   #restsUntil = 0;
+
+  /** From a clip as the pages' data describes it, and the place of its sign. */
+  static of({ stem, first, last, filmed }, [, start, end]) {
+    const clip = document.createElement("sign-clip");
+    Object.assign(clip.dataset, { stem: document.body.dataset.root + stem, first, last, start, end });
+    if (filmed) clip.append(document.createElement("video"));
+    return clip;
+  }
 
   connectedCallback() {
     SignClip.watcher.observe(this);
     if (this.#canvas) return;
     this.#video = this.querySelector("video");
     if (this.#video) Object.assign(this.#video, { controls: false, muted: true, playsInline: true });
+    this.#video?.addEventListener("error", () => this.#wanted && this.#fail());
     this.#canvas = Object.assign(document.createElement("canvas"), { width: 480, height: 480 });
     this.#bar = document.createElement("div");
     this.append(this.#canvas, this.#bar);
@@ -58,6 +84,24 @@ class SignClip extends HTMLElement {
     this.#restsUntil = performance.now() + 3 * REST;
   }
 
+  /** Holds the frame that lies so many further on. With 0, it plays again. */
+  stepFrames(frames) {
+    this.#held = Boolean(frames);
+    const { first, last, start } = this.dataset;
+    const frame = Math.floor((Number.isNaN(this.#time) ? start : this.#time) / FRAME) + frames;
+    const time = Math.min(Math.max(frame * FRAME, first), last - FRAME);
+    this.#video?.pause();
+    this.#seek(time);
+    this.dataset.label = frames ? `${time.toFixed(2)} s` : "";
+  }
+
+  /** The review server has a sharper copy of each clip. */
+  sharpen() {
+    if (!this.#video || !/api\/clips\/.*\d$/.test(this.dataset.stem)) return;
+    this.dataset.stem += "-large";
+    if (this.#wanted) this.#load();
+  }
+
   tick(now, seconds) {
     const [first, last, start, end] = ["first", "last", "start", "end"].map((key) => Number(this.dataset[key]));
     const video = this.#video;
@@ -67,7 +111,7 @@ class SignClip extends HTMLElement {
     const over = () => !(this.#time > from - FRAME / 2 && this.#time < to - FRAME);
     const speed = view.slow ? SLOW : 1;
     if (Number.isNaN(this.#time)) this.#seek(view.paused ? (start + end) / 2 : from);
-    else if (view.paused || now < this.#restsUntil) video?.pause();
+    else if (view.paused || this.#held || now < this.#restsUntil) video?.pause();
     else if (this.#restsUntil) {
       this.#restsUntil = 0;
       this.#seek(from);
@@ -92,18 +136,40 @@ class SignClip extends HTMLElement {
     if (this.#video) this.#video.currentTime = this.#time - this.dataset.first;
   }
 
-  #load() {
+  async #load() {
     SignClip.inSight.add(this);
-    this.#time = NaN;
-    if (this.#video) Object.assign(this.#video, { preload: "auto", src: `${this.dataset.stem}.mp4` });
-    else this.#fetchSkeleton();
+    if (!this.#video) return this.#fetchSkeleton();
+    const wanted = (this.#wanted = {}); // until it is unloaded, or loaded again
+    const isWanted = () => this.#wanted === wanted;
+    let source = `${this.dataset.stem}.mp4`;
+    if (location.protocol !== "file:") {
+      try {
+        const blob = await download(source, isWanted);
+        if (!isWanted()) return;
+        source = URL.createObjectURL(blob);
+      } catch (error) {
+        return this.#fail(error.cause);
+      }
+    }
+    URL.revokeObjectURL(this.#video.src);
+    Object.assign(this.#video, { preload: "auto", src: source });
+    delete this.dataset.fault;
+    if (this.#held) this.#seek(this.#time - FRAME / 4);
+    else this.#time = NaN;
   }
 
   /** A browser allows only so many videos at once. */
   #unload() {
     SignClip.inSight.delete(this);
-    this.#video?.removeAttribute("src");
-    this.#video?.load();
+    this.#wanted = null;
+    if (!this.#video) return;
+    URL.revokeObjectURL(this.#video.src);
+    this.#video.removeAttribute("src");
+    this.#video.load();
+  }
+
+  #fail(cause) {
+    this.dataset.fault = cause || "This clip is missing or can't be played.";
   }
 
   #fetchSkeleton() {
@@ -116,6 +182,7 @@ class SignClip extends HTMLElement {
       this.#skeleton = { ...script.skeleton, points, numbers, frames: points.length / numbers };
       script.remove();
     });
+    script.addEventListener("error", () => this.#video || this.#fail());
     document.head.append(script);
   }
 

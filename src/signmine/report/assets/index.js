@@ -6,19 +6,30 @@ const words = JSON.parse(document.getElementById("words").textContent);
 const [choice, entries, more] = ["choice", "entries", "more"].map((id) => document.getElementById(id));
 const alphabet = new Intl.Collator();
 const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase().trim();
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const lower = (text) => text.normalize("NFC").toLowerCase().trim();
 let chosen = [];
 
-for (const word of words) Object.assign(word, { name: plain(word.word), text: plain([word.word, word.forms, ...word.glosses].join("\n")) });
+/** All that a search may find it by. */
+const namesOf = (word) => [word.word, ...word.forms.split(", "), ...word.glosses];
+
+/** Higher for a better match: spelled just so, then but for accents, then as a beginning. The word itself goes first. */
+function closeness(word, typed) {
+  const tests = [(name) => plain(name).startsWith(plain(typed)), (name) => plain(name) === plain(typed), (name) => lower(name) === lower(typed)];
+  const best = tests.findLastIndex((test) => namesOf(word).some(test));
+  return best < 0 ? -1 : 3 * best + tests[best](word.word) + (word.word === typed.trim());
+}
 
 function choose() {
   const { find, show, sort } = Object.fromEntries(new FormData(choice));
-  const wanted = plain(find);
-  const fits = (word) => ["", word.status, word.reviewed ? "reviewed" : "not reviewed"].includes(show);
-  chosen = words.filter((word) => word.text.includes(wanted) && fits(word));
+  const fits = ({ status, progress: [done, total] }) =>
+    ["", status, done ? "reviewed" : "not reviewed", done < total && "not finished"].includes(show);
+  chosen = words.filter((word) => (word.text ??= plain(namesOf(word).join("\n"))).includes(plain(find)) && fits(word));
   if (sort) chosen.sort((a, b) => (sort === "word" ? alphabet.compare(a.word, b.word) : b[sort] - a[sort]));
-  const closeness = (word) => (word.name === wanted) + word.name.startsWith(wanted);
-  if (wanted) chosen.sort((a, b) => closeness(b) - closeness(a));
+  if (plain(find)) {
+    const ranks = new Map(chosen.map((word) => [word, closeness(word, find)]));
+    chosen.sort((a, b) => ranks.get(b) - ranks.get(a));
+  }
+  trail.update({ choice: { find, show, sort }, list: chosen.map(({ word, url }) => [word, url]) });
   document.getElementById("count").value = counted(chosen.length, "word");
   entries.replaceChildren();
   showMore();
@@ -39,15 +50,43 @@ function entry(word) {
   const found = `${counted(word.instances, "instance")}\nin ${counted(word.broadcasts, "broadcast")}`;
   const signed = word.instances && word.status !== "no sign found";
   part(".quiet").textContent = signed ? found : counted(word.mentions, "mention");
-  if (word.reviewed) part(".quiet").append(`\n✓ ${word.reviewed} reviewed`);
-  if (word.clip && signed) {
-    const { stem, first, stop, start, end, filmed } = word.clip;
-    const clip = document.createElement("sign-clip");
-    Object.assign(clip.dataset, { stem, first, last: stop, start, end });
-    if (filmed) clip.append(document.createElement("video"));
-    part(".picture").replaceWith(clip);
-  }
+  if (word.progress[0]) part(".quiet").append(`\n✓ ${word.progress.join(" of ")} reviewed`);
+  if (word.example && signed) part(".picture").replaceWith(SignClip.of(word.example.clip, word.example.at));
   return item;
+}
+
+/** Under `signmine review`, the server knows of decisions that were made since this page was written. */
+async function fetchProgress() {
+  const answer = location.protocol === "http:" && (await fetch("api/progress").catch(() => ({})));
+  if (!answer.ok) return;
+  document.body.dataset.reviewing = true;
+  const latest = new Map((await answer.json()).map(([word, ...facts]) => [word, facts]));
+  for (const word of words) {
+    const [done, total, variants] = latest.get(word.word) ?? [0, 0, []];
+    word.progress = [done, total];
+    word.text = null;
+    word.glosses = variants.map((variant) => variant.gloss).filter(Boolean);
+  }
+}
+
+function showWords() {
+  const [done, total] = [0, 1].map((side) => words.reduce((sum, word) => sum + word.progress[side], 0));
+  const finished = words.filter(({ progress }) => progress[0] && progress[0] === progress[1]).length;
+  showProgress([done, total], `, and ${counted(finished, "word")} finished`);
+  choose();
+}
+
+/** To the word that was visited last, or to the one that has taken its place in the list. */
+function goBackTo({ visited, list }) {
+  if (visited === undefined || !chosen.length) return;
+  const now = chosen.findIndex((word) => word.word === visited);
+  const before = list.findIndex(([word]) => word === visited);
+  if (now < 0 && before < 0) return;
+  const place = now >= 0 ? now : Math.min(before, chosen.length - 1);
+  while (entries.children.length <= place) showMore();
+  const link = entries.children[place].querySelector("a");
+  link.scrollIntoView({ block: "center" });
+  link.focus();
 }
 
 choice.addEventListener("input", choose);
@@ -59,12 +98,11 @@ choice.find.addEventListener("keydown", (event) => event.key === "ArrowDown" && 
 more.addEventListener("click", showMore);
 new IntersectionObserver(([change]) => change.isIntersecting && showMore(), { rootMargin: "400px" }).observe(more);
 
-// By now the browser has put back what was typed before a visit to a word.
+history.scrollRestoration = "manual";
 addEventListener("pageshow", async () => {
-  setTimeout(choose);
-  const answer = location.protocol === "http:" && (await fetch("api/progress"));
-  if (!answer.ok) return;
-  const reviewed = new Map(await answer.json());
-  for (const word of words) word.reviewed = reviewed.get(word.word) ?? 0;
-  choose();
+  const before = trail.read();
+  for (const [name, value] of Object.entries(before.choice ?? {})) choice[name].value = value;
+  await fetchProgress();
+  showWords();
+  if (document.activeElement === document.body) goBackTo(before);
 });
