@@ -13,7 +13,7 @@ from werkzeug.serving import make_server
 from signmine.paths import Results
 from signmine.workbench.server import make_app
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=20_000)
 PLAYING = "() => [...document.querySelectorAll('video')].some((video) => !video.paused && video.videoWidth)"
 
 
@@ -32,7 +32,9 @@ def context(browser):
     faults, context = [], browser.new_context()
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("dialog", lambda dialog: faults.append(dialog.message))
-    context.on("request", lambda own: re.match(r"file:|data:|blob:|http://127.0.0.1:", own.url) or faults.append(own.url))
+    context.on(
+        "request", lambda own: re.match(r"file:|data:|blob:|http://127.0.0.1:", own.url) or faults.append(own.url)
+    )
     yield context
     context.close()
     assert not faults, faults

@@ -133,7 +133,8 @@ def _as_reviewed(instances: list[_Instance], decisions: list[Decision]) -> Itera
     confidences = [float(one.verdict == ACCEPTED) if one.verdict else one.confidence for one in instances]
     typical = _typical(instances, [variant for variant, _ in homes], confidences)
     for one, (variant, gloss), confidence in zip(instances, homes, confidences, strict=True):
-        described = confidence, variant, one in typical, one.cue, one.subtitle, one.verdict, gloss
+        subtitle = one.subtitle or (one.review.subtitle if one.review else "")
+        described = confidence, variant, one in typical, one.cue, subtitle, one.verdict, gloss
         remarks = (one.review.reviewer, one.review.note) if one.review else ("", "")
         yield *one.places[-1], *described, *remarks, *one.places[0][1:]
 

@@ -26,7 +26,7 @@ type Stretch = tuple[str, np.ndarray, np.ndarray]  # a broadcast, rows of its wi
 class Reviewed:
     anchors: list[Stretch]
     rejected: Bags
-    barred: dict[str, np.ndarray]  # for each broadcast, the windows on which the reviewer has had the last word
+    barred: dict[str, np.ndarray]  # for each broadcast, the windows that were rejected
 
     @classmethod
     def of(cls, bags: pd.DataFrame, source: WindowSource) -> Self:
@@ -35,10 +35,10 @@ class Reviewed:
         barred: dict[str, np.ndarray] = {}
         for broadcast, first, stop, accepted in bags[["broadcast", "first", "stop", "positive"]].to_numpy():
             rows, shares = windows_on(source(broadcast), first, stop)
-            barred[broadcast] = np.append(barred.get(broadcast, rows[:0]), rows)
             if accepted:
                 anchors.append((broadcast, rows[shares > 0.01], ANCHOR_PRIOR * shares[shares > 0.01]))
             elif len(rows):
+                barred[broadcast] = np.append(barred.get(broadcast, rows[:0]), rows)
                 names.append(broadcast)
                 rejected.append(np.repeat(rows[shares.argmax()], REJECTED_WEIGHT))
         return cls(anchors, Bags.gather(names, rejected, source), barred)
@@ -63,7 +63,10 @@ def windows_on(windows: Windows, first: int, stop: int) -> tuple[np.ndarray, np.
 
 
 def with_reviews(bags: pd.DataFrame, reviews: pd.DataFrame, source: WindowSource) -> pd.DataFrame:
-    """Adds a bag for each review. An accepted one takes the place of the mention that best accounts for it."""
+    """Adds a bag for each review. An accepted one gets the cue of the mention that best accounts for it.
+
+    That mention keeps its own bag, as what was accepted may be a repeat, with the mention's sign still to be found.
+    """
     added = []
     for broadcast, first, stop, accepted in reviews[["broadcast", "first", "stop", "accepted"]].to_numpy():
         windows, cue = source(broadcast), -1
@@ -74,8 +77,7 @@ def with_reviews(bags: pd.DataFrame, reviews: pd.DataFrame, source: WindowSource
             for lowest, highest, begin in windows.reach[near["token"].to_numpy(int)]
         ]
         if accepted and len(rows) and claims:
-            mention = near.index[np.argmax(claims)]
-            bags, cue = bags.drop(mention), near["cue"][mention]
+            cue = near["cue"].iloc[np.argmax(claims)]
         added.append((accepted, broadcast, cue, 0, 0, first, stop))
     columns = ["positive", "broadcast", "cue", "token", "tokens", "first", "stop"]
     return pd.concat([bags[columns], pd.DataFrame(added, columns=columns)], ignore_index=True).reset_index(names="bag")

@@ -12,6 +12,7 @@ lazy from signmine.mining.misvm import MISVM
 
 SAME_SIGN = 0.4  # overlap over union, from which on two windows share the probability of one instance
 KEPT = (0.15, 0.35)  # the limits of the probability from which on an instance is reported
+ANCHORED = 0.1  # the probability of lying on an accepted instance, from which on a candidate is settled
 TEACHES = 0.5  # probability of an instance that trains the MI-SVM
 LEAST_CONFIDENCE = 0.02
 MOST_CONFIDENCE = 0.95  # in real signing, even the plainest instance may be a look-alike, or only part of its sign
@@ -22,10 +23,17 @@ MOST_SHARED = 0.2  # of its frames, that an instance may have in common with a b
 SVM_SAY = 0.1  # of a margin, against the expected overlap with the true sign, in choosing among windows on one sign
 
 
-def choose(candidates: pd.DataFrame, bags: Bags, background: Background) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Rows of `tables.MATCHES` and of `tables.CLASSIFIERS`. `bags` has a window for each candidate."""
+def choose(
+    candidates: pd.DataFrame, bags: Bags, background: Background, is_anchor: np.ndarray
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Rows of `tables.MATCHES` and of `tables.CLASSIFIERS`. `bags` has a window for each candidate.
+
+    The cut-off is chosen for what is still to be found, which leaves out the anchors and all that lies on them.
+    """
     posterior, (mass, overlap, confidence) = candidates["score"].to_numpy(), _weigh(candidates, bags)
-    least = _least_mass(mass[best_of_each(mass, bags.index)].clip(max=1), posterior.sum())
+    is_open = gathered(_spans(candidates, bags), posterior * is_anchor)[0] < ANCHORED
+    open_masses = mass[is_open][best_of_each(mass[is_open], bags.index[is_open])]
+    least = _least_mass(open_masses.clip(max=1), posterior[is_open].sum())
     kept = (mass >= least) & (confidence >= LEAST_CONFIDENCE)
     variants = _variants(candidates["variant"].to_numpy(), posterior * kept, bags.vectors)
     outside = ~np.isin(background.positions, bags.positions[kept])
@@ -57,10 +65,14 @@ def recognise(candidates: pd.DataFrame, bags: Bags, classifiers: list[Classifier
 
 def _weigh(candidates: pd.DataFrame, bags: Bags) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What `gathered` gives for each, and its confidence."""
-    origins = bags.positions - bags.spans.sum(1) // 2
-    spans = origins[:, None] + np.column_stack([candidates["first"], candidates["stop"]])
-    mass, overlap = gathered(spans, candidates["score"].to_numpy())
+    mass, overlap = gathered(_spans(candidates, bags), candidates["score"].to_numpy())
     return mass, overlap, MOST_CONFIDENCE * candidates["belief"].to_numpy() * mass.clip(max=1)
+
+
+def _spans(candidates: pd.DataFrame, bags: Bags) -> np.ndarray:
+    """(candidates, 2), on one axis for the whole corpus."""
+    origins = bags.positions - bags.spans.sum(1) // 2
+    return origins[:, None] + np.column_stack([candidates["first"], candidates["stop"]])
 
 
 def _pick(candidates: pd.DataFrame, kept: np.ndarray, overlap: np.ndarray, margins: np.ndarray) -> np.ndarray:
@@ -70,7 +82,7 @@ def _pick(candidates: pd.DataFrame, kept: np.ndarray, overlap: np.ndarray, margi
 
 def _least_mass(masses: np.ndarray, expected: float) -> float:
     """The cut-off that gives the best expected F1. It is lower for a word whose instances are all in doubt."""
-    masses = np.sort(masses)[::-1]
+    masses = np.sort(np.append(masses, 0))[::-1]
     f1 = np.cumsum(masses) / (np.arange(1, len(masses) + 1) + expected)
     return float(np.clip(masses[f1.argmax()], *KEPT))
 

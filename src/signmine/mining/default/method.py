@@ -106,13 +106,15 @@ class Default:
             if len((further := Problem.gather(_mentions(rest), windows, reviewed.barred)).bags):
                 parts.append(_candidates(rest, further.bags, finding.apply(further, negatives), belief))
         repeats = Repeats.of(problem.bags, finding.posterior, model.aligner.prototypes.signs, model.parameters)
+        repeats.confirmed = len(anchors) > 0
         return _with_repeats(pd.concat(parts), repeats, bags, windows, negatives, reviewed.barred)
 
     def misvm(
         self, bags: pd.DataFrame, candidates: pd.DataFrame, windows: WindowSource
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         background = self._background(Reviewed.of(bags[~bags["positive"]], windows))
-        matches, classifiers = choose(candidates, Bags.of_candidates(candidates, windows), background)
+        is_anchor = candidates["bag"].isin(bags.loc[is_review(bags), "bag"]).to_numpy()
+        matches, classifiers = choose(candidates, Bags.of_candidates(candidates, windows), background, is_anchor)
         signed = signed_share(candidates["score"].to_numpy().sum(), (bags["positive"] & (bags["stop"] > 0)).sum())
         return matches, classifiers.assign(signed=signed)
 

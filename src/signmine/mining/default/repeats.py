@@ -24,11 +24,15 @@ SHARPNESS = 14.0  # higher than in the search, as these have only their looks to
 TYPICAL_ODDS = 1.0  # scales the most that a window gets for being as like the sign as its instances usually are
 # For even odds, a window must be more like the sign than like any other, by this share of how much instances vary.
 RIVAL_MARGIN = 0.45
+CONFIRMED_REACH, CONFIRMED_MARGIN = (
+    16 * FPS,
+    0.2,
+)  # in place of `REACH` and that, for a sign that a reviewer has accepted
 ITSELF = 0.1  # a negative window counts as if it were at least this much less like the sign than instances are
 FEWEST_INSTANCES = 2  # of a variant that is looked for
 OWN_RATE_AFTER, RATE_ROUNDS = 3, 4  # instances, from which on a variant's own rate counts for more than the usual one
 
-type Barred = Mapping[str, np.ndarray]  # for each broadcast, the windows that have been reviewed
+type Barred = Mapping[str, np.ndarray]  # for each broadcast, the windows that were rejected
 
 
 class Found(NamedTuple):
@@ -47,6 +51,7 @@ class Repeats:
     typical: np.ndarray  # how like its mean an instance usually is, that had no part in it
     known_signs: np.ndarray  # (signs, dimensions): those of the corpus model, among which these may be
     parameters: Parameters
+    confirmed: bool = False  # by a reviewer, so that it is sought further and more boldly
 
     @classmethod
     def of(cls, bags: Bags, posterior: np.ndarray, known_signs: np.ndarray, parameters: Parameters) -> Self:
@@ -66,7 +71,8 @@ class Repeats:
 
         `found` is the candidates so far, whose places are not found again.
         """
-        names, rows = mentions["broadcast"].tolist(), _surroundings(mentions, source, barred)
+        reach = CONFIRMED_REACH if self.confirmed else REACH
+        names, rows = mentions["broadcast"].tolist(), _surroundings(mentions, reach, source, barred)
         near = Bags.gather(names, rows, source)
         if not len(near):
             return near, np.zeros((len(self.shares), 0))
@@ -97,12 +103,12 @@ class Repeats:
         likely = odds.sum(0) > 1e-3
         rivals = self.known_signs[(self.means @ self.known_signs.T < self.parameters.same_sign).all(0)]
         rival = (vectors[likely] @ unit(rivals).T).max(1, initial=-1)
-        margins = RIVAL_MARGIN * (1 - self.typical[:, None])
+        margins = (CONFIRMED_MARGIN if self.confirmed else RIVAL_MARGIN) * (1 - self.typical[:, None])
         odds[:, likely] /= 1 + np.exp(SHARPNESS * (rival + margins - likeness[:, likely]))
         return odds
 
 
-def _surroundings(mentions: pd.DataFrame, source: WindowSource, barred: Barred) -> list[np.ndarray]:
+def _surroundings(mentions: pd.DataFrame, reach: int, source: WindowSource, barred: Barred) -> list[np.ndarray]:
     """For each mention, the rows of the windows in its reach that are nearer to it than to any other."""
     rows = {}
     middles = (mentions["first"] + mentions["stop"]).to_numpy() / 2
@@ -110,8 +116,8 @@ def _surroundings(mentions: pd.DataFrame, source: WindowSource, barred: Barred) 
         numbers = numbers[np.argsort(middles[numbers], kind="stable")]
         times = middles[numbers]
         borders = (times[1:] + times[:-1]) / 2
-        firsts = np.maximum(times - REACH, np.append(-np.inf, borders))
-        stops = np.minimum(times + REACH, np.append(borders, np.inf))
+        firsts = np.maximum(times - reach, np.append(-np.inf, borders))
+        stops = np.minimum(times + reach, np.append(borders, np.inf))
         for number, first, stop in zip(numbers, firsts, stops, strict=True):
             near = np.r_[source(str(broadcast)).between(first, stop)]
             rows[number] = np.setdiff1d(near, barred[broadcast]) if broadcast in barred else near

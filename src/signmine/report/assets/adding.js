@@ -13,7 +13,8 @@ async function addSign(mention, middle) {
   const at = [broadcast, ...[-1, 1].map((side) => Math.max(middle + (side * NEW_SIGN) / 2, side > 0 ? FRAME : 0))];
   const subtitle = mention.querySelector("q").textContent;
   const card = makeCard({ word, at, origin: at, clip, subtitle, recording, marked: [], review: "", confidence: 0, url: "" });
-  card.querySelector("figcaption").replaceChildren("Mark where the sign starts and ends. With Surroundings, the whole stretch plays.");
+  card.querySelector("figcaption").replaceChildren("Mark where the sign starts and ends.");
+  clipOf(card).dataset.whole = true; // until something is marked
   card.classList.add("large", "adding");
   mention.append(card);
   openTrim(card, (place) => {

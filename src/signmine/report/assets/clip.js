@@ -107,7 +107,7 @@ class SignClip extends HTMLElement {
     const video = this.#video;
     if (video ? video.readyState < video.HAVE_CURRENT_DATA || video.seeking : !this.#skeleton?.points) return;
     const length = video ? video.duration : this.#skeleton.frames * FRAME;
-    const [from, to] = (view.surroundings ? [first, last] : [start, end]).map((time) => Math.min(time, first + length));
+    const [from, to] = (view.surroundings || this.dataset.whole ? [first, last] : [start, end]).map((time) => Math.min(time, first + length));
     const over = () => !(this.#time > from - FRAME / 2 && this.#time < to - FRAME);
     const speed = view.slow ? SLOW : 1;
     if (Number.isNaN(this.#time)) this.#seek(view.paused ? (start + end) / 2 : from);

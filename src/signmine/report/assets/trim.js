@@ -29,6 +29,7 @@ function openTrim(card, finish) {
     sliders[1 - side].value = Math.min(Math.max(other, least), most);
     [clip.dataset.start, clip.dataset.end] = seconds();
     form.querySelector("output").value = `${(seconds()[1] - seconds()[0]).toFixed(2)} s`;
+    delete clip.dataset.whole;
     clip.showFrame((moved - side) * FRAME);
     drafts.add(sendDraft);
   }
