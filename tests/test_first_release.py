@@ -9,7 +9,7 @@ from driving import drive
 from makers import jobs_run, signmine
 
 from signmine import api
-from signmine.commands.export import export
+from signmine.commands.export import Choice, export
 from signmine.paths import Results
 from signmine.pipeline.inventory import content_digest
 from signmine.report.server import make_app
@@ -39,7 +39,7 @@ def test_it_opens_without_a_run(project):
     corpus = api.Corpus(project / "results")
     assert (corpus.broadcasts, len(corpus.lexicon().instances)) == (NAMES, 22)
     assert len(corpus.recording("monday").cues) == 12
-    said = export(project / "results", "eaf", project / "elan", 0, True, None)
+    said = export(project / "results", "eaf", project / "elan", Choice(accepted=True), None)
     assert "Exported 4 instances" in said
     assert "The recordings of monday have gone" in said
     client = make_app(Results(project / "results"), "key").test_client()
@@ -79,7 +79,7 @@ def test_a_run_tracks_nothing_and_keeps_every_decision_although_a_video_is_delet
     assert "track" not in drive(project, broadcasts="broadcasts")
     assert api.Corpus(project / "results").keys["back"] == content_digest(project / "broadcasts/back.mp4")
     assert accepted(project) == sorted((word, name.replace("monday", "back"), *rest) for word, name, *rest in then)
-    assert "Exported 4 instances" in export(project / "results", "wlasl", None, 0, True, None)
+    assert "Exported 4 instances" in export(project / "results", "wlasl", None, Choice(accepted=True), None)
 
 
 def test_a_broadcast_may_move_and_the_work_folder_go_before_the_upgrade(project):

@@ -23,7 +23,8 @@ THREADS = 12  # more than two tabs ask for at once, so that a save never waits f
 def review(folder: Path, port: int | None, browse: bool, reviewer: str, broadcasts: Path | None) -> None:
     """Without a `port`, the usual one if it is free, so that open pages carry on after a restart."""
     results = Results(folder)
-    if not (Path(results.index).is_file() and Path(results.mined).is_file()):
+    # The first release's pages, which had no queue, can't talk to this server.
+    if not (Path(results.report, "queue.html").is_file() and Path(results.mined).is_file()):
         raise InputError(folder, "holds no current report. Name a results folder, and let `signmine run` finish.")
     key = _key()
     app = make_app(results, key, reviewer, broadcasts)
