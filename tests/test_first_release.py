@@ -12,7 +12,7 @@ from signmine import api
 from signmine.commands.export import Choice, export
 from signmine.paths import Results
 from signmine.pipeline.inventory import content_digest
-from signmine.report.server import make_app
+from signmine.workbench.server import make_app
 
 NAMES = ["2024/tuesday", "monday"]
 REVIEWED = ["word", "broadcast", "start", "end", "gloss"]
@@ -44,7 +44,7 @@ def test_it_opens_without_a_run(project):
     assert "The recordings of monday have gone" in said
     client = make_app(Results(project / "results"), "key").test_client()
     client.get("/?key=key")
-    assert sum(count for _, count in client.get("/api/progress").json) == 6
+    assert sum(count for _, count, *_ in client.get("/api/progress").json) == 6
     done = signmine("run", "broadcasts", "--dry-run", cwd=project)
     assert (done.returncode, "basis" in done.stdout, "track" in done.stdout) == (0, True, False), done.stderr
     assert {path: path.stat().st_mtime_ns for path in before} == before

@@ -115,6 +115,35 @@ def test_one_other_gloss_in_a_named_variant_makes_a_new_one(awkward):
     assert instances(awkward, "Rain")["gloss"][:3].tolist() == ["RAIN-B", "RAIN-B", "RAIN-A"]
 
 
+def test_an_annotation_may_be_drawn_again_relabelled_or_changed_back(awkward):
+    name(awkward, "coast", "COAST")
+    path, rain = export(awkward, "eaf", "--min-confidence", 0) / f"{DRAWN}.eaf", instances(awkward, "Rain")
+    editor, later = Editor(path), round(1000 * rain["start"][0]) + 80
+    editor.delete(rain["start"][0])
+    editor.eaf.add_annotation("signs", later, later + 600, "rain")
+    editor.change(rain["start"][1], label="COAST")
+    for review, taken_back in [("accepted", "rejected"), ("rejected", "accepted"), ("accepted", "")]:
+        editor.change(rain["start"][2], review=review)
+        editor.change(rain["start"][3], review=taken_back)
+        imported(awkward, editor.save())
+    drive(awkward)
+    now = instances(awkward, "Rain")
+    assert now.query("review == 'accepted'")["start"].tolist() == [later / 1000, rain["start"][2]]
+    assert set(now["gloss"]) == {""}
+    assert instances(awkward, "coast").set_index("start")["gloss"][rain["start"][1]] == "COAST"
+
+
+def test_a_corpus_parts_a_named_variant_by_its_glosses(awkward):
+    name(awkward, "Rain", "RAIN")
+    document, rain = Eaf(), instances(awkward, "Rain")
+    for label, row in zip(["RAIN1", "RAIN1", "RAIN2"], rain.itertuples(), strict=False):
+        document.add_annotation("default", round(1000 * row.start), round(1000 * row.end), label)
+    document.to_file(path := awkward / f"{DRAWN}.eaf")
+    assert imported(awkward, path) == imported(awkward, path)
+    drive(awkward)
+    assert instances(awkward, "Rain")["gloss"][:4].tolist() == ["RAIN1", "RAIN1", "RAIN2", "RAIN"]
+
+
 def test_an_edit_that_cannot_be_understood_saves_nothing(awkward, capsys):
     editor, starts = (
         Editor(export(awkward, "eaf", "--min-confidence", 0) / f"{DRAWN}.eaf"),

@@ -9,7 +9,7 @@ from driving import drive
 from makers import write_counter_video, write_pose_corpus
 
 from signmine.api import Corpus
-from signmine.commands.export import export
+from signmine.commands.export import Choice, export
 from signmine.lexicon.decisions import Decision, add_decisions
 from signmine.paths import Results
 from signmine.pipeline.manifest import Manifest
@@ -152,4 +152,4 @@ def test_a_lost_manifest_loses_no_broadcast(tv):
     drive(tv.parent, preset="paper-no-search")
     delete(tv, "a.pose", "../results/tracking/manifest.json")
     assert "track" not in drive(tv.parent)
-    assert "The recordings of a have gone" in export(tv.parent / "results", "eaf", None, 0, False, None)
+    assert "The recordings of a have gone" in export(tv.parent / "results", "eaf", None, Choice(0), None)

@@ -15,6 +15,7 @@ def lexicon_of(sentences, words, confidences):
     matches = pd.DataFrame(rows, columns=["word", "cue", "confidence"])
     matches = matches.assign(broadcast="news", first=0, stop=10, variant=1, typical=False)
     classifiers = pd.DataFrame({"word": list(confidences), "variant": 1, "prototype": list(np.eye(len(confidences)))})
+    classifiers["dictionary"] = ""
     return build_lexicon(vocabulary, mined_instances(mentions, matches, lambda _: cues["text"]), classifiers, {}, 5)
 
 

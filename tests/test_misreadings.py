@@ -14,7 +14,7 @@ from test_subtitles import rows, said, webvtt
 
 from signmine import tables
 from signmine.errors import InputError
-from signmine.lexicon.exports import Source, eaf
+from signmine.lexicon.exports import Setting, Source, eaf
 from signmine.lexicon.exports.outbox import Outbox
 from signmine.lexicon.truth import read_truth
 from signmine.pipeline.samples import survey
@@ -161,9 +161,11 @@ def test_a_picture_that_starts_late_shifts_neither_subtitles_nor_elan(tmp_path):
     assert (extent.lead, rows(cues)) == (2, [[1, 1.9, "Rain"]])
 
     tables.write(tmp_path / "cues.parquet", tables.CUES, cues)
-    signs = cues.assign(word="rain", confidence=1, variant=1, gloss="", review="")
+    signs = cues.assign(
+        word="rain", confidence=1, variant=1, gloss="", review="", reviewer="", note="", origin_start=1, origin_end=2
+    )
     source = Source("a", signs, video, None, (0, 0), str(tmp_path / "cues.parquet"), "", lead=extent.lead)
-    eaf.write(Outbox(tmp_path / "elan", "eaf"), [source], ["rain"], ["a"])
+    eaf.write(Outbox(tmp_path / "elan", "eaf"), [source], Setting(["rain"], ["a"]))
     root = ElementTree.parse(path := tmp_path / "elan/a.eaf")
     media = root.find(".//MEDIA_DESCRIPTOR").attrib
     assert int(root.find(".//TIME_SLOT").get("TIME_VALUE")) + int(media["TIME_ORIGIN"]) == 3000

@@ -95,6 +95,17 @@ def test_an_instance_that_mining_left_out_is_still_of_its_variant():
     assert table["variant"].tolist() == [2, 1, 2]
 
 
+def test_a_lost_instance_that_nothing_places_gives_its_gloss_to_no_other():
+    table = reviewed([20.0], [decision("accept", 10.0), decision("name", like=places(10.0), gloss="OTHER")])
+    assert table[["variant", "gloss"]].to_numpy().tolist() == [[2, "OTHER"], [1, ""]]
+
+
+def test_what_could_not_be_read_again_is_not_written(tmp_path):
+    with pytest.raises(InputError, match="its variant must be"):
+        add_decisions(tmp_path / "r", [decision("accept", 1.0), decision("move", 1.0, variant=1000)])
+    assert not (tmp_path / "r").exists()
+
+
 def test_a_note_is_no_verdict_and_outlasts_one():
     decisions = [decision("note", 10.0, note="two hands"), decision("note", 20.0, note="?"), decision("reject", 20.0)]
     table = reviewed([10.0, 20.0], [*decisions, decision("clear", 20.0)])

@@ -117,6 +117,17 @@ def test_a_rejected_instance_comes_back_to_its_variant_after_a_run(page, awkward
     expect(cards(page, "accepted")).to_have_count(1)
 
 
+def test_naming_a_variant_leaves_the_focus_on_its_clip(page):
+    press(page, "a", "a", "g", "W", "Enter", "r")
+    expect(verdicts(page)).to_have_text(["accepted", "accepted", "rejected", ""])
+
+
+def test_going_back_shows_the_progress_that_was_made(page):
+    press(page, "a")
+    page.go_back()
+    expect(page.locator("#entries a").first).to_contain_text("1 of")
+
+
 def test_one_number_makes_one_variant(page):
     press(page, *"555")
     expect(page.locator("[data-variant]")).to_have_count(2)

@@ -81,11 +81,6 @@ def read_decisions(path: Path | str) -> list[Decision]:
     return parse_decisions(_content(Path(path)), Path(path))
 
 
-def read_ids(path: Path | str) -> set[str]:
-    """Also of the decisions that were undone."""
-    return set(_parse(_content(Path(path)), Path(path)))
-
-
 def as_lines(decisions: Iterable[Decision]) -> str:
     """As the file has them."""
     return b"".join(decision.line() for decision in decisions).decode()
@@ -119,12 +114,14 @@ def lock_for(path: Path | str) -> BaseFileLock:
 
 
 def add_decisions(path: Path | str, decisions: Iterable[Decision]) -> None:
-    """They are on the disk when this returns."""
+    """They are on the disk when this returns. None is written unless all could be read again."""
+    lines = b"".join(decision.line() for decision in decisions)
+    _parse(lines, Path(f"what was to be added to {path}"))
     with lock_for(path), Path(path).open("a+b") as file:
         file.seek(0)
         kept = _whole(file.read())
         file.truncate(len(kept))
-        file.write(b"\n" * (kept[-1:] not in (b"", b"\n")) + b"".join(decision.line() for decision in decisions))
+        file.write(b"\n" * (kept[-1:] not in (b"", b"\n")) + lines)
         file.flush()
         os.fsync(file.fileno())
 

@@ -91,6 +91,7 @@ def _match(mined: list[_Instance], reviews: list[Review]) -> list[_Instance]:
     """A review that was made on this very run takes its own instance. Any other takes all that show its sign."""
     index = PlaceIndex(instance.places for instance in mined)
     others, surplus, lost = [], set(), []
+    unknown_variant = max((instance.variant for instance in mined), default=0) + 1  # for signs that nothing places
     for review in reviews:
         if (number := index.exactly(review.places[0])) is not None and not mined[number].review:
             mined[number].places, mined[number].review = review.places, review
@@ -103,7 +104,7 @@ def _match(mined: list[_Instance], reviews: list[Review]) -> list[_Instance]:
             best.places, best.review = review.places, review
             surplus |= set(met) - {best}
         else:
-            variant = _variant_beside(review, mined, index)
+            variant = _variant_beside(review, mined, index) or (1 if review.verdict == REJECTED else unknown_variant)
             lost.append(
                 _Instance(review.places, review.confidence, variant, False, UNMENTIONED, review.subtitle, review)
             )
@@ -115,10 +116,10 @@ def _match(mined: list[_Instance], reviews: list[Review]) -> list[_Instance]:
 
 
 def _variant_beside(review: Review, mined: list[_Instance], index: PlaceIndex) -> int:
-    """That of the instances which it was seen with, or else the word's first."""
+    """That of the instances which it was seen with, or else 0."""
     numbers = [number for place in review.beside if (number := index.find(place)) is not None]
     votes = Counter(mined[number].variant for number in numbers)
-    return max(votes, key=votes.__getitem__, default=1)
+    return max(votes, key=votes.__getitem__, default=0)
 
 
 def _at_origins(instances: list[_Instance], _: list[Decision]) -> Iterator[tuple[object, ...]]:

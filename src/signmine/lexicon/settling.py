@@ -1,7 +1,6 @@
 """One word's decisions → where they have led for each instance. An instance is known by its origin: the place that it
 had when it was first decided on. Trimming it, even over a neighbour, leaves that as it is."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from signmine import tables
 from signmine.lexicon.decisions import ACCEPT, CLEAR, NOTE, REJECT, Decision
-from signmine.lexicon.places import SAME_INSTANCE, Place, meet, overlap
+from signmine.lexicon.places import SAME_INSTANCE, Nearby, Place, meet, overlap
 from signmine.signals import FPS
 
 ACCEPTED, REJECTED = "accepted", "rejected"
@@ -28,18 +27,22 @@ class Review:
 
 def settle(decisions: Iterable[Decision]) -> list[Review]:
     """The instances that have a verdict or a note."""
-    by_broadcast: dict[str, list[Review]] = defaultdict(list)
+    standing: dict[Review, None] = {}  # in the order of their first decisions
+    nearby = Nearby[Review]()
     for decision in decisions:
         if not decision.at:
             continue
-        reviews = by_broadcast[decision.at[0]]
-        if not (review := _review_of(decision, reviews)):
+        near = [review for _, review in nearby.around(decision.origin or decision.at) if review in standing]
+        if not (review := _review_of(decision, near)):
             review = Review([decision.origin or decision.at], decision.subtitle, decision.confidence)
-            reviews.append(review)
+            standing[review] = None
+            nearby.add(review.places[0], review)
         _apply(decision, review)
+        if decision.to:
+            nearby.add(review.places[-1], review)
         if not review.verdict and not review.note:
-            reviews.remove(review)
-    return [review for reviews in by_broadcast.values() for review in reviews]
+            del standing[review]
+    return list(standing)
 
 
 def note_on_word(decisions: Iterable[Decision]) -> str:

@@ -47,12 +47,13 @@ def make_app(results: Results, key: str, reviewer: str = "", broadcasts: Path | 
 
 
 def _explain(error: Exception) -> Response:
-    text, code = (error.description, error.code) if isinstance(error, HTTPException) else (str(error), 500)
-    return Response(text, code, mimetype="text/plain")
+    if isinstance(error, HTTPException):
+        return Response(error.description, error.code, mimetype="text/plain")
+    return Response(str(error), 409 if isinstance(error, InputError) else 500, mimetype="text/plain")
 
 
 class Workbench:
-    """Each public method answers a request. Slow ones leave the desk free meanwhile, so that a save never waits."""
+    """Each public method answers a request. Slow ones leave the desk free meanwhile, so that saves go on."""
 
     def __init__(self, results: Results, reviewer: str, broadcasts: Path | None) -> None:
         self._results, self._reviewer, self._clips = results, reviewer, Clips(results, broadcasts)

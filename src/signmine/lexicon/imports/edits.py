@@ -9,7 +9,7 @@ from functools import partial
 from signmine.lexicon.decisions import ACCEPT, CLEAR, LONGEST, MOST_MEMBERS, MOVE, NAME, NOTE, REJECT, TRIM, Decision
 from signmine.lexicon.exports.eaf import NOT_XML
 from signmine.lexicon.exports.eaf_record import ATTRIBUTES, NUMBER, SIGNS, Exported, Record
-from signmine.lexicon.imports import Labels, decide
+from signmine.lexicon.imports import Labels, accept_new, decide, moves_to_gloss
 from signmine.lexicon.places import Place
 from signmine.reading.elan import Document
 from signmine.wording import clock
@@ -39,26 +39,30 @@ class Edits:
         if SIGNS not in document.tiers or NUMBER not in document.tiers:
             raise ValueError(f"it has lost the tier {SIGNS!r} or {NUMBER!r}, by which edits are told")
         unseen = {str(number): one for number, one in enumerate(record.instances, 1)}
-        for annotation in _annotations(document, record.broadcast):
+        annotations = list(_annotations(document, record.broadcast))
+        kept = {annotation.below.get(NUMBER) for annotation in annotations}
+        # These come first, as an annotation may have been deleted in order to draw it again.
+        self._decisions += [_on(one, record.broadcast)(REJECT) for number, one in unseen.items() if number not in kept]
+        for annotation in annotations:
             try:
                 if exported := unseen.pop(annotation.below.get(NUMBER, ""), None):
                     self._decisions += self._changes(exported, annotation)
                 elif annotation.label:
-                    self._decisions += self._added(annotation, annotation.label)
+                    word = self._labels.word_of(annotation.below.get("word") or annotation.label)
+                    self._decisions += self._added(annotation, word)
             except ValueError as error:
                 raise ValueError(f"{annotation.label!r} at {clock(annotation.place[1])}: {error}") from error
-        self._decisions += [_on(exported, record.broadcast)(REJECT) for exported in unseen.values()]
 
     def decisions(self) -> list[Decision]:
         """A gloss names the whole variant, unless it is another's, or some of the variant keep the one that it has."""
         decisions = list(self._decisions)
         for (word, variant), by_gloss in self._glossed.items():
-            is_named = self._labels.has_gloss(word, variant) and None in by_gloss
+            is_named = variant in self._labels.named_variants(word) and None in by_gloss
             for gloss, origins in by_gloss.items():
                 if gloss is None:
                     continue
                 if is_named or (gloss and self._labels.members(word, gloss)):
-                    decisions += self._moves_to_gloss(word, gloss, origins)
+                    decisions += moves_to_gloss(self._labels, word, gloss, origins)
                 else:
                     decisions.append(decide(word, NAME, like=origins[:MOST_MEMBERS], gloss=gloss))
                     is_named = True
@@ -72,18 +76,25 @@ class Edits:
             return tier in now.below and now.below[tier] != _as_read(before)
 
         label = now.label if now.label != _as_read(was.gloss or was.word) else None
-        named_word = now.below["word"] if changed("word", was.word) else label
-        if named_word is not None and self._is_other_word(named_word, was.word):
+        if label == "" or (changed("word", was.word) and not now.below["word"]):
             yield on_it(REJECT)
-            yield from self._added(now, named_word) if named_word else []
+            return
+        other_word = label and self._labels.other_word(label, was.word)
+        if changed("word", was.word) and self._labels.word_of(now.below["word"]) != was.word:
+            other_word = self._labels.word_of(now.below["word"])
+            if not other_word:
+                raise ValueError(f"{now.below['word']!r} is no word of the lexicon")
+        if other_word:
+            yield on_it(REJECT)
+            yield from self._added(now, other_word)
             return
         gloss = now.below["gloss"] if changed("gloss", was.gloss) else label
         self._glossed[was.word, was.variant][gloss].append(origin)
         if now.place != (broadcast, was.start, was.end):
             yield on_it(TRIM, to=_checked(now.place))
         if changed("variant", was.variant) and now.below["variant"]:
-            if not now.below["variant"].isdecimal():
-                raise ValueError(f"its variant must be a number, not {now.below['variant']!r}")
+            if not re.fullmatch(r"[1-9]\d{0,2}", now.below["variant"]):
+                raise ValueError(f"its variant must be a number from 1 to 999, not {now.below['variant']!r}")
             members = self._labels.members(was.word, number := int(now.below["variant"]))
             yield on_it(MOVE, like=members[:MOST_MEMBERS], variant=number)
             members.append(origin)
@@ -94,29 +105,15 @@ class Edits:
         if changed("note", was.note):
             yield on_it(NOTE, note=now.below["note"])
 
-    def _is_other_word(self, label: str, word: str) -> bool:
-        """Any other label is a gloss for this word's sign. An empty one takes the instance away."""
-        return not label or (self._labels.is_word(label) and self._labels.word_of(label) != word)
-
-    def _added(self, annotation: Annotation, label: str) -> Iterator[Decision]:
-        if not (word := self._labels.word_of(annotation.below.get("word") or label) or self._labels.word_of(label)):
+    def _added(self, annotation: Annotation, word: str | None) -> Iterator[Decision]:
+        if not word:
             raise ValueError("it is no word or gloss of the lexicon. Give its word on the tier 'word'.")
-        if self._labels.is_word(label):
-            word = self._labels.word_of(label) or word
-        place = _checked(annotation.place)
-        yield decide(word, ACCEPT, at=place, origin=place)
-        if not self._labels.is_word(label):
-            yield from self._moves_to_gloss(word, label, [place])
+        place, label = _checked(annotation.place), annotation.label
+        yield accept_new(word, place, self._labels.members(word, 1))
+        if not self._labels.is_word(label) and not self._labels.other_word(label, word):
+            yield from moves_to_gloss(self._labels, word, label, [place])
         if note := annotation.below.get("note"):
             yield decide(word, NOTE, at=place, origin=place, note=note)
-
-    def _moves_to_gloss(self, word: str, gloss: str, origins: list[Place]) -> Iterator[Decision]:
-        members = self._labels.members(word, gloss)
-        for origin in [origin for origin in origins if origin not in members]:
-            yield decide(word, MOVE, like=members[:MOST_MEMBERS], at=origin, origin=origin, gloss=gloss)
-            if not members:
-                yield decide(word, NAME, like=[origin], gloss=gloss)
-            members.append(origin)
 
 
 def _annotations(document: Document, broadcast: str) -> Iterator[Annotation]:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from signmine.lexicon.decisions import ACCEPT, LONGEST, NAME, Decision
-from signmine.lexicon.imports import Labels, decide
+from signmine.lexicon.decisions import LONGEST, NAME, Decision
+from signmine.lexicon.imports import Labels, accept_new, decide, moves_to_gloss
 from signmine.lexicon.places import Place
 
 type Gloss = tuple[str, Place]
@@ -27,8 +27,11 @@ def gloss_decisions(glosses: Iterable[Gloss], labels: Labels) -> tuple[list[Deci
             else:
                 left_out.append(label)
         if word and signs:
-            decisions += [decide(word, ACCEPT, at=place, origin=place) for place in signs]
-            decisions.append(decide(word, NAME, like=signs, gloss=label))
+            decisions += [accept_new(word, place, []) for place in signs]
+            if labels.named_variants(word):  # which must keep their names
+                decisions += moves_to_gloss(labels, word, label, signs)
+            else:
+                decisions.append(decide(word, NAME, like=signs, gloss=label))
     return decisions, left_out
 
 

@@ -41,11 +41,12 @@ def consult(
 
 def with_clips(classifiers: pd.DataFrame, clips: Query, model: CorpusModel) -> pd.DataFrame:
     """A word's rows of `tables.CLASSIFIERS`, with what its clips say of each, or with a row for them."""
-    if len(classifiers) and classifiers.loc[classifiers["likeness"] > 0, "support"].sum() >= OWN_PROTOTYPE:
+    described = classifiers[classifiers["likeness"] > 0] if len(classifiers) else classifiers
+    if len(described) and (described["support"].sum() >= OWN_PROTOTYPE or described["belief"].iloc[0] > RIGHT_FORM):
         prototypes = unit(np.array(classifiers["prototype"].tolist()))
         agrees = _ratios(clips, prototypes, model.aligner.background) >= AGREES
         return classifiers.assign(dictionary=np.where(agrees, CONFIRMED, ""))
-    belief = classifiers["belief"].iloc[0] if len(classifiers) else RIGHT_FORM
+    belief = min(classifiers["belief"].iloc[0], RIGHT_FORM) if len(classifiers) else RIGHT_FORM
     direction = _direction(clips, model.aligner.background)
     row = {"variant": 1, "weights": direction, "bias": 0.0, "prototype": direction, "likeness": CLIP_LIKENESS}
     row |= {"support": CLIP_SUPPORT, "belief": belief, "signed": SIGNED, "cutoff": CLIP_CUTOFF}

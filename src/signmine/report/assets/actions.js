@@ -2,7 +2,12 @@
 "use strict";
 
 const ACTION_KEYS = { a: "accept", r: "reject", x: "clear", t: "trim", w: "note" };
-let goOn = () => step(1); // after a verdict
+
+/** After a verdict. It stops before the spots, so that one key too many accepts none of those. */
+let goOn = (card) => {
+  step(1);
+  if (!card.closest("#spotted") && document.activeElement.closest("#spotted")) card.focus();
+};
 
 /** The fields that say which instance a decision is on. They name its recording, as a run may give that name to another. */
 function fieldsOf({ origin, at, subtitle, confidence, review, recording }) {
@@ -22,7 +27,7 @@ function act(card, action) {
   if (action === "note") return openNote(card);
   decide(card, action, () => (action === "clear" ? {} : { variant: card.instance.variant }));
   card.focus();
-  if (action !== "clear") goOn();
+  if (action !== "clear") goOn(card);
 }
 
 function openNote(card) {

@@ -20,7 +20,7 @@ async function addSign(mention, middle) {
   openTrim(card, (place) => {
     card.remove();
     if (!place) return mention.querySelector(".add").focus();
-    const fields = { action: "accept", ...fieldsOf({ ...card.instance, at: place, origin: place }), variant: state.variants[0]?.number ?? 1 };
+    const fields = { action: "accept", ...fieldsOf({ ...card.instance, at: place, origin: place }), to: place, variant: state.variants[0]?.number ?? 1 };
     save(word, `the adding of a sign to ${word}`, () => fields);
     ask(() => cards.get(idOf({ origin: place }))?.focus());
   });

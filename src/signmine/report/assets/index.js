@@ -57,7 +57,7 @@ function entry(word) {
 
 /** Under `signmine review`, the server knows of decisions that were made since this page was written. */
 async function fetchProgress() {
-  const answer = location.protocol === "http:" && (await fetch("api/progress").catch(() => ({})));
+  const answer = location.protocol === "http:" && (await fetch("api/progress", { cache: "no-store" }).catch(() => ({})));
   if (!answer.ok) return;
   document.body.dataset.reviewing = true;
   const latest = new Map((await answer.json()).map(([word, ...facts]) => [word, facts]));

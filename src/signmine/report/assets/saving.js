@@ -33,14 +33,20 @@ function tell(text, isTrouble = false) {
 /** `describe` gives the decision's fields when its turn comes. `label` says what it is, and `card` what it is on. */
 function save(word, label, describe, card) {
   const id = crypto.randomUUID();
-  const done = () => (made.write([...made.read(), { id, word, label, instance: card?.instance }]), "Saved");
+  const done = () => {
+    made.write([...made.read(), { id, word, label, instance: card?.instance }]);
+    return "Saved";
+  };
   enqueue({ isDecision: true, label, build: () => ({ word, fields: { id, ...describe() }, done }) });
 }
 
 function takeBack() {
   const build = () => {
     const last = made.read().at(-1);
-    const done = () => (made.write(made.read().slice(0, -1)), `Undid ${last.label}`);
+    const done = () => {
+      made.write(made.read().slice(0, -1));
+      return `Undid ${last.label}`;
+    };
     return last && { word: last.word, fields: { id: crypto.randomUUID(), action: "undo", undoes: last.id }, done, undone: last };
   };
   enqueue({ isDecision: true, label: "undo", build });
@@ -68,7 +74,7 @@ async function enqueue(request) {
 /** Throws an error that says what went wrong, with the status as its cause. */
 async function call(address, fields) {
   const post = fields && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
-  const answer = await fetch(address, post).catch(() => Promise.reject(Error("`signmine review` is not running.")));
+  const answer = await fetch(address, { cache: "no-store", ...post }).catch(() => Promise.reject(Error("`signmine review` is not running.")));
   if (!answer.ok) throw Error(await answer.text(), { cause: answer.status });
   return answer.json();
 }

@@ -2,6 +2,7 @@
 "use strict";
 
 const MOST_MEMBERS = 24;
+let namedFrom = null; // the card that gets the focus back after a gloss is typed
 let signs = new Map(); // every variant of the lexicon, by the name under which it is offered
 
 /** A variant is told by the clips that the reviewer sees in it, as each run numbers them afresh. */
@@ -16,7 +17,7 @@ function move(card, number) {
   card.focus();
   if (card.closest("section")?.dataset.variant === String(number) && isKept(card)) return;
   decide(card, "move", () => ({ ...variantFields(sectionOf(number), card), variant: number }));
-  step(1);
+  goOn(card);
 }
 
 function addMoves(card) {
@@ -24,10 +25,15 @@ function addMoves(card) {
   card.addEventListener("keydown", (event) => {
     const key = event.repeat ? "" : shortcut(event);
     if (/^[1-9]$/.test(key)) move(card, +key);
-    else if (key === "g") card.closest("section")?.querySelector(".naming input")?.select();
+    else if (key === "g") beginNaming(card);
     else return;
     event.preventDefault();
   });
+}
+
+function beginNaming(card) {
+  namedFrom = card;
+  card.closest("section")?.querySelector(".naming input")?.select();
 }
 
 function offerVariants(card) {
@@ -43,7 +49,7 @@ function offerVariants(card) {
 
 function addNaming(section) {
   const [naming, merging] = section.querySelectorAll("form");
-  const backToClips = () => section.querySelector("figure")?.focus();
+  const backToClips = () => (section.contains(namedFrom) ? namedFrom : section.querySelector("figure"))?.focus();
   keepField(naming.gloss, (gloss) => {
     save(word, `the gloss ${gloss} of ${word}`, () => ({ action: "name", ...variantFields(section), gloss }));
   });

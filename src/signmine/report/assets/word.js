@@ -14,7 +14,7 @@ const isKept = (card) => card.instance.review !== "rejected";
 /** Cards keep their places, so that none moves under a reviewer's hand, unless the page is shown `afresh`. */
 function show(latest, afresh = false) {
   const focused = document.activeElement;
-  const focusedId = focused.closest("figure")?.instance && idOf(focused.closest("figure").instance);
+  const focusedInstance = focused.closest("figure")?.instance;
   state = latest;
   if (afresh) {
     for (const card of cards.values()) card.remove();
@@ -22,27 +22,49 @@ function show(latest, afresh = false) {
     shownRun = state.run;
   }
   const isCurrent = shownRun === state.run;
-  const instances = new Map(state.cards.map((instance) => [idOf(instance), instance]));
-  for (const [id, card] of cards) {
-    if (instances.has(id)) continue;
-    // A card of an earlier run can still be decided on. Of this run, it was there only because of a decision.
-    if (!isCurrent) updateCard(card, { ...card.instance, review: "", reviewer: "", note: "", typical: false, at: card.instance.origin });
-    else (card.remove(), cards.delete(id));
-  }
-  const open = new Map(); // for each section, the number of its unreviewed instances that have no card yet
-  for (const [id, instance] of instances) {
-    const home = homeOf(instance, cards.get(id));
-    const isDue = afresh && home.querySelectorAll("figure[data-review='']").length < BATCH;
-    if (cards.has(id)) updateCard(cards.get(id), instance);
-    else if (instance.review || instance.typical || isDue || home.wanted-- > 0) cards.set(id, makeCard(instance));
-    else open.set(home, (open.get(home) ?? 0) + 1);
-    if (cards.has(id) && !home.contains(cards.get(id))) home.querySelector(".clips").append(cards.get(id));
-  }
-  showSections(open, isCurrent);
+  settleAbsent(isCurrent);
+  showSections(placeCards(afresh), isCurrent);
   showProgress(state.progress);
   document.getElementById("renew").hidden = isCurrent;
-  if (document.activeElement !== focused) (focused.isConnected ? focused : cards.get(focusedId))?.focus({ preventScroll: afresh });
+  if (focused.isConnected) focused.focus({ preventScroll: document.activeElement === focused });
+  else if (focusedInstance) cards.get(idOf(focusedInstance))?.focus({ preventScroll: true });
   document.dispatchEvent(new Event("shown"));
+}
+
+/** A card of an earlier run can still be decided on. One of this run was there only because of a decision. */
+function settleAbsent(isCurrent) {
+  const present = new Set(state.cards.map(idOf));
+  for (const [id, card] of cards) {
+    if (present.has(id)) continue;
+    if (isCurrent) {
+      card.remove();
+      cards.delete(id);
+    } else {
+      updateCard(card, { ...card.instance, review: "", reviewer: "", note: "", typical: false, at: card.instance.origin });
+    }
+  }
+}
+
+/** Returns, for each section, the number of its instances that have no card yet. */
+function placeCards(afresh) {
+  const left = new Map();
+  for (const instance of state.cards) {
+    const id = idOf(instance);
+    const home = homeOf(instance, cards.get(id));
+    if (afresh && !left.has(home)) home.wanted = BATCH;
+    left.set(home, left.get(home) ?? 0);
+    if (cards.has(id)) {
+      updateCard(cards.get(id), instance);
+    } else if (instance.review || instance.note || instance.typical || home.wanted > 0) {
+      cards.set(id, makeCard(instance));
+      if (!instance.review) home.wanted -= 1;
+    } else {
+      left.set(home, left.get(home) + 1);
+      continue;
+    }
+    if (!home.contains(cards.get(id))) home.querySelector(".clips").append(cards.get(id));
+  }
+  return left;
 }
 
 /** A card that is rejected on this page stays where it is. */
