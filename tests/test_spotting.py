@@ -105,6 +105,16 @@ def test_python_spots_what_the_workflow_does(finished):
     assert (spots.query("broadcast == 'bare'")["first"] / FPS).tolist() == signs["start"].tolist()
 
 
+def test_a_sign_whose_few_instances_are_hardly_alike_takes_no_others_spots(finished):
+    corpus = Corpus(finished / "results")
+    classifiers = tables.read_frame(corpus.results.classifiers, tables.CLASSIFIERS)
+    junk = np.random.default_rng(0).normal(0, 0.1, len(classifiers["prototype"][0]))
+    vague = classifiers[:1].assign(word="vague", likeness=0.02, support=0.5, prototype=[junk], weights=[junk])
+    before, after = (corpus.miner().spot(table) for table in (classifiers, pd.concat([classifiers, vague])))
+    assert "vague" not in set(after.query("confidence >= 0.2")["word"])
+    assert after["confidence"].sum() == pytest.approx(before["confidence"].sum(), rel=0.1)
+
+
 def test_a_spot_is_shown_apart_and_can_be_reviewed_and_exported(project, capsys):
     results = project / "results"
     spots = Corpus(results).signs().query("broadcast == 'bare'").nlargest(2, "confidence")

@@ -17,6 +17,7 @@ from signmine.mining.variants import CONFIRMED, ESTABLISHED, ONLY_IN_DICTIONARY
 from signmine.mining.whitening import unit
 
 RIGHT_FORM = 0.7  # the probability that the corpus's signers use the dictionary's sign
+MERE_GUESS = 0.15  # a belief
 AGREES = 5.0  # the likelihood ratio of a clip under a variant, from which on it is said to show that variant
 OWN_PROTOTYPE = 1.2  # expected right instances, from which on they describe a sign better than a clip does
 CLIP_LIKENESS = 0.7  # of a usual instance to another person's clip
@@ -34,22 +35,24 @@ def consult(
         belief = belief * odds_factor / (1 - belief + belief * odds_factor)
     started = _start(clips, problem, negatives)
     started_belief = float(expit(logit(RIGHT_FORM) + started.evidence))
-    if finding and belief >= min(ESTABLISHED, started_belief):
+    # Unless the mentions speak for the clips, these take the place only of what is a mere guess.
+    needed = ESTABLISHED if started.evidence > 0 else MERE_GUESS
+    if finding and belief >= min(needed, started_belief):
         return finding, belief
     return started, started_belief
 
 
 def with_clips(classifiers: pd.DataFrame, clips: Query, model: CorpusModel) -> pd.DataFrame:
     """A word's rows of `tables.CLASSIFIERS`, with what its clips say of each, or with a row for them."""
-    described = classifiers[classifiers["likeness"] > 0] if len(classifiers) else classifiers
-    if len(described) and (described["support"].sum() >= OWN_PROTOTYPE or described["belief"].iloc[0] > RIGHT_FORM):
+    belief = classifiers["belief"].iloc[0] if len(classifiers) else RIGHT_FORM
+    if len(classifiers) and (support := classifiers.loc[classifiers["likeness"] > 0, "support"].sum()):
         prototypes = unit(np.array(classifiers["prototype"].tolist()))
         agrees = _ratios(clips, prototypes, model.aligner.background) >= AGREES
-        return classifiers.assign(dictionary=np.where(agrees, CONFIRMED, ""))
-    belief = min(classifiers["belief"].iloc[0], RIGHT_FORM) if len(classifiers) else RIGHT_FORM
+        if support >= OWN_PROTOTYPE or (belief >= ESTABLISHED and not agrees.any()):
+            return classifiers.assign(dictionary=np.where(agrees, CONFIRMED, ""))
     direction = _direction(clips, model.aligner.background)
     row = {"variant": 1, "weights": direction, "bias": 0.0, "prototype": direction, "likeness": CLIP_LIKENESS}
-    row |= {"support": CLIP_SUPPORT, "belief": belief, "signed": SIGNED, "cutoff": CLIP_CUTOFF}
+    row |= {"support": CLIP_SUPPORT, "belief": min(belief, RIGHT_FORM), "signed": SIGNED, "cutoff": CLIP_CUTOFF}
     return pd.DataFrame([row]).assign(dictionary=ONLY_IN_DICTIONARY)
 
 

@@ -26,6 +26,7 @@ OWN_WINDOWS, OWN_SHARE = 500, 0.15  # that are drawn from the broadcast to show 
 OWN_AFTER = 100  # signs in the broadcast, at which they have half of that say
 LEAST_ODDS, LEAST_POSTERIOR = 2e-4, 0.004  # of a window and a sign, to be looked at; to be part of a spot
 UNMENTIONED = 3.0  # times that a sign occurs, for each instance that a mention has led to
+LIKENESS_DOUBT = 2.0  # instances, at which a sign's own likeness counts as much as the usual one
 LEAST_CONFIDENCE = 0.02  # of a spot that is reported
 CELL, TOPIC_CELLS = 10 * FPS, 9  # a sign's frequency is counted over so many cells
 TOPIC_ROUNDS = 3
@@ -48,7 +49,7 @@ class Spotter:
     @classmethod
     def of(cls, model: CorpusModel, classifiers: pd.DataFrame) -> Self:
         """Instances that had nothing in common give no prototype, and are not looked for."""
-        variants = classifiers[classifiers["likeness"] > 0]
+        variants = _steadied(classifiers[classifiers["likeness"] > 0])
         variants = variants[~_known_otherwise(variants)].reset_index(drop=True)
         shape = len(variants), model.aligner.background.vectors.shape[1]
         prototypes, weights = (np.reshape(variants[name].tolist(), shape) for name in ("prototype", "weights"))
@@ -108,6 +109,23 @@ class Spotter:
             others = (_around(counts)[cells[window], sign] - posterior).clip(0)
             posterior = _shared(windows.spans, window, ratios * (others + doubt * usual) / (signs_around + doubt))
         return posterior
+
+
+def _steadied(variants: pd.DataFrame) -> pd.DataFrame:
+    """How alike a sign's instances are is a rough figure if they are few, so it is drawn towards the usual one.
+
+    One that came out too low would make every window pass for the sign. Prototypes are scaled by it, and so follow.
+    """
+    is_mined = variants["dictionary"] != ONLY_IN_DICTIONARY
+    if not is_mined.any():
+        return variants
+    support, measured = variants["support"], variants["likeness"]
+    usual = np.average(measured[is_mined], weights=support[is_mined] ** 2)
+    likeness = ((support * measured + LIKENESS_DOUBT * usual) / (support + LIKENESS_DOUBT)).where(is_mined, measured)
+    prototypes = [
+        np.asarray(one) * scale for one, scale in zip(variants["prototype"], measured / likeness, strict=True)
+    ]
+    return variants.assign(likeness=likeness, prototype=prototypes)
 
 
 def _known_otherwise(variants: pd.DataFrame) -> np.ndarray:
