@@ -59,11 +59,12 @@ def build_lexicon(
     instances = instances[instances["review"] != REJECTED]
     lenders = mined.dropna(subset="lender").groupby("word")["lender"].unique()
     groups, links, rows = dict(list(instances.groupby("word"))), link_words(classifiers, instances), []
+    sought = set(classifiers["word"])  # however few its mentions, if a dictionary has it
     clips_say = classifiers[classifiers["dictionary"] != ""].set_index("word")["dictionary"].to_dict()
     for row in vocabulary.to_dict("records"):
         word, count, new = row["word"], row["mentions"], row.get("new_mentions", 0)
         own, forms = groups.get(word, instances[:0]), row["forms"]
-        status, reason = _status(count, new, own, lenders.get(word, []), 0 if word in clips_say else min_mentions)
+        status, reason = _status(count, new, own, lenders.get(word, []), 0 if word in sought else min_mentions)
         if clips_say.get(word) == ONLY_IN_DICTIONARY and status != FOUND:
             status, reason = UNCERTAIN, f"{counted(count, 'mention')}, and it is sought by the dictionary's clip alone"
         elif word in clips_say:

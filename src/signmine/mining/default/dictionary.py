@@ -48,7 +48,7 @@ def with_clips(classifiers: pd.DataFrame, clips: Query, model: CorpusModel) -> p
     if len(classifiers) and (support := classifiers.loc[classifiers["likeness"] > 0, "support"].sum()):
         prototypes = unit(np.array(classifiers["prototype"].tolist()))
         agrees = _ratios(clips, prototypes, model.aligner.background) >= AGREES
-        if support >= OWN_PROTOTYPE or (belief >= ESTABLISHED and not agrees.any()):
+        if support >= OWN_PROTOTYPE or (support >= ESTABLISHED and not agrees.any()):
             return classifiers.assign(dictionary=np.where(agrees, CONFIRMED, ""))
     direction = _direction(clips, model.aligner.background)
     row = {"variant": 1, "weights": direction, "bias": 0.0, "prototype": direction, "likeness": CLIP_LIKENESS}
