@@ -79,6 +79,7 @@ def test_an_export_that_was_not_edited_gives_no_decision(awkward):
     assert imported(awkward, folder) == before
 
 
+@pytest.mark.slow
 def test_edits_become_decisions_once(awkward):
     rain, coast = instances(awkward, "Rain"), instances(awkward, "coast")
     editor = Editor(export(awkward, "eaf", "--min-confidence", 0) / f"{DRAWN}.eaf")
@@ -102,6 +103,7 @@ def test_edits_become_decisions_once(awkward):
     assert (now["gloss"] == "SHORE").sum() >= len(coast) - 1
 
 
+@pytest.mark.slow
 def test_one_other_gloss_in_a_named_variant_makes_a_new_one(awkward):
     name(awkward, "Rain", "RAIN-A")
     editor, starts = (
@@ -115,6 +117,7 @@ def test_one_other_gloss_in_a_named_variant_makes_a_new_one(awkward):
     assert instances(awkward, "Rain")["gloss"][:3].tolist() == ["RAIN-B", "RAIN-B", "RAIN-A"]
 
 
+@pytest.mark.slow
 def test_an_annotation_may_be_drawn_again_relabelled_or_changed_back(awkward):
     name(awkward, "coast", "COAST")
     path, rain = export(awkward, "eaf", "--min-confidence", 0) / f"{DRAWN}.eaf", instances(awkward, "Rain")
@@ -133,6 +136,7 @@ def test_an_annotation_may_be_drawn_again_relabelled_or_changed_back(awkward):
     assert instances(awkward, "coast").set_index("start")["gloss"][rain["start"][1]] == "COAST"
 
 
+@pytest.mark.slow
 def test_a_corpus_parts_a_named_variant_by_its_glosses(awkward):
     name(awkward, "Rain", "RAIN")
     document, rain = Eaf(), instances(awkward, "Rain")
@@ -213,6 +217,7 @@ def test_linked_variants_are_one_sign_unless_their_glosses_differ():
     assert (signs["broadcasts"][0], signs["signers"][0], signs["signers"].isna().sum()) == (2, 1, 3)
 
 
+@pytest.mark.slow
 def test_a_signer_is_in_one_split(awkward):
     names = [f"news{number}" for number in range(60)]
     signers = {name: f"signer{number % 12}" for number, name in enumerate(names)}

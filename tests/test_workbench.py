@@ -36,6 +36,7 @@ def rain(project):
     return Corpus(project / "results").lexicon().instances.query("word == 'Rain'")
 
 
+@pytest.mark.slow
 def test_every_accepted_instance_keeps_its_card_from_run_to_run(page, awkward):
     for _ in range(2):
         press(page, *"aaaa")
@@ -74,6 +75,7 @@ def test_a_trim_over_the_neighbour_leaves_each_its_own_decision(page, awkward):
     expect(cards(page, "accepted").locator("sign-clip")).to_have_attribute("data-end", f"{neighbour['at'][2]:g}")
 
 
+@pytest.mark.slow
 def test_a_card_that_a_refit_has_moved_is_accepted(page, awkward):
     write_pose_corpus(awkward / "tv", {"new": 2.5}, first_seed=5)
     drive(awkward, refit=True)
@@ -103,6 +105,7 @@ def test_a_double_click_accepts(page, awkward):
     assert [line["action"] for line in saved(awkward)] == ["accept"]
 
 
+@pytest.mark.slow
 def test_a_rejected_instance_comes_back_to_its_variant_after_a_run(page, awkward):
     press(page, "ArrowRight", *"rrr")
     drive(awkward, "report")
@@ -154,6 +157,7 @@ def test_undo_takes_back_this_tabs_decision_and_names_it(page, context, workbenc
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
+@pytest.mark.slow
 def test_a_missed_sign_is_added_from_a_timeline(page, awkward):
     mention = page.locator(f".timelines li[data-broadcast={DRAWN}]").last
     mention.locator("svg").click(position={"x": 30, "y": 10})
@@ -168,6 +172,7 @@ def test_a_missed_sign_is_added_from_a_timeline(page, awkward):
     assert line["at"][1] < float(mention.get_attribute("data-start")) + 1
 
 
+@pytest.mark.slow
 def test_merged_words_are_one_sign_and_notes_and_names_stay_text(page, awkward):
     page.get_by_label("Reviewer").fill(HOSTILE_WORD)
     page.get_by_label("Note", exact=True).fill(HOSTILE_TEXT)
@@ -191,6 +196,7 @@ def test_merged_words_are_one_sign_and_notes_and_names_stay_text(page, awkward):
     assert (signs["notes"][0], signs["accepted"][0]) == (f"'{HOSTILE_TEXT}", 1)
 
 
+@pytest.mark.slow
 def test_searching_again_gives_what_the_next_run_does(page, awkward):
     press(page, "r", "a")
     page.keyboard.press("f")
