@@ -28,7 +28,7 @@ from signmine.vision.lips.search import SEARCHES
 from signmine.vision.lips.training import teach
 from signmine.vision.models import fetch_models
 from signmine.vision.networks import Networks
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 from signmine.vision.video import open_video
 
 CLIP = 3 * FPS  # each sentence, and each speaker, lasts this long
@@ -95,7 +95,7 @@ def real_hands(data: Path, models: Path) -> list[tuple[np.ndarray, np.ndarray]]:
     """From each clip of signing, the hand at its most open: a picture and a mask, 1.5 hand lengths across."""
     hands = []
     for path in sorted((data / "continuous").glob("*.mp4")):
-        points = Tracker(models).track(path, 0, 4 * FPS)[0].hands[:, RIGHT, :, :2].astype(np.float32)
+        points = NetworkTracker(models).track(path, 0, 4 * FPS)[0].hands[:, RIGHT, :, :2].astype(np.float32)
         frame = int(np.argmax([cv2.contourArea(cv2.convexHull(own)) if seen(own).all() else 0 for own in points]))
         with open_video(path) as video:
             picture = next(video.frames(frame)).to_ndarray(format="rgb24")
@@ -118,7 +118,7 @@ def covered(picture: np.ndarray, face: np.ndarray, hand: np.ndarray, mask: np.nd
     return (picture + share[..., None] * (laid - picture)).clip(0, 255).astype(np.uint8)
 
 
-def cover_and_uncover(data: Path, work: Path, video: Path, tracker: Tracker, settings: list[str]) -> None:
+def cover_and_uncover(data: Path, work: Path, video: Path, tracker: NetworkTracker, settings: list[str]) -> None:
     hands = real_hands(data, tracker.models)
     frames = 3 * len(hands) * CLIP
     faces, pictures = tracker.track(video, 0, frames)[0].face, []
@@ -146,7 +146,7 @@ def main() -> None:
     parts = ["searches", "strangers", "contours", "hands", "mining"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     args = parser.parse_args()
-    data, work, tracker = args.shared / "data", args.work.absolute() / "lips", Tracker(fetch_models(), "face")
+    data, work, tracker = args.shared / "data", args.work.absolute() / "lips", NetworkTracker(fetch_models(), "face")
     videos, networks = sorted((data / "lips/broadcasts").glob("*.mp4")), Networks(tracker.models)
     if not (path := work.with_name("lips.npz")).exists():
         cost = signmine("train", "lips", videos[0], "--configfile", data / "lips/config.yaml", "--out", path)

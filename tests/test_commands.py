@@ -30,7 +30,7 @@ def project(tmp_path, models):
 
 def test_preview_draws_the_region_around_the_signer(project):
     run = signmine("preview", "tv/a.mp4", "--start", "1", "--seconds", "2", cwd=project)
-    assert re.search(r"From 0:01 to 0:03: a hand in (9\d|100)%", run.stdout), run.stderr
+    assert re.search(r"From 0:01 to 0:03: the left hand in \d+%, the right hand in (9\d|100)%", run.stdout), run.stderr
     with av.open(str(project / "preview.mp4")) as clip:
         pictures = [frame.to_ndarray(format="rgb24") for frame in clip.decode(video=0)]
     assert len(pictures) == 2 * FPS

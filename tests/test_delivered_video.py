@@ -12,7 +12,7 @@ from signmine.report.clips import cut_clips
 from signmine.signals import FPS, Body, Joints
 from signmine.vision import splices, tracker
 from signmine.vision.measuring import measure
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 from signmine.vision.video import open_video
 
 SECONDS, FLASH = 16, 14.0
@@ -57,7 +57,7 @@ def assert_flash(monkeypatch, tmp_path, warnings):
             assert (video.width, video.height) == size
             assert video.seconds() == pytest.approx(seconds, abs=0.3)
         for start in (0, 320):
-            lit = Tracker(tmp_path).track(path, start, None, warn=warnings.append)[0].body[:, Body.NOSE] > 180
+            lit = NetworkTracker(tmp_path).track(path, start, None, warn=warnings.append)[0].body[:, Body.NOSE] > 180
             assert start + lit.argmax(0) == pytest.approx([FLASH * FPS] * 2, abs=1)
         joints = Joints.unseen(SECONDS * FPS)
         joints.body[:, : Body.LEFT_ELBOW] = [[30, 10], [32, 12], [28, 12]]

@@ -60,7 +60,10 @@ def test_the_paper_preset_runs_on_the_forests_joints_and_exports_plain_clips(pro
     assert (np.linalg.norm(joints.body[:, Body.NOSE] - NOSE, axis=1) < 0.2 * SHOULDER_WIDTH).mean() > 0.95
     assert seen(tables.read_mouth(project / "results/broadcasts/b/mouth.parquet").sift).mean() > 0.8
 
-    assert signmine("export", "results", "--format", "clips", "--plain", cwd=project).returncode == 0
+    assert (
+        signmine("export", "results", "--format", "clips", "--min-confidence", "0", "--plain", cwd=project).returncode
+        == 0
+    )
     folder = project / "results/export/clips"
     with av.open(str(folder / pd.read_csv(folder / "mp4-files.csv")["file"][0])) as clip:
         pictures = np.array([frame.to_ndarray(format="rgb24") for frame in clip.decode(video=0)]).astype(int)

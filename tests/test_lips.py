@@ -25,7 +25,7 @@ from signmine.vision.lips.contours import Shapes, regular
 from signmine.vision.lips.examples import mesh_examples
 from signmine.vision.lips.search import SEARCHES
 from signmine.vision.networks import Networks
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 from signmine.vision.video import write_video
 
 SCALE, NOSE = 300, np.array([160, 150])
@@ -84,7 +84,7 @@ def test_a_run_stores_the_contour_and_stage_and_finds_covered_lips_again(project
 
 
 def test_the_face_mesh_labels_video_that_has_no_contours(project, models):
-    examples = mesh_examples(Tracker(models, "face"), Networks(models), project / "faces.mp4", 0, 24)
+    examples = mesh_examples(NetworkTracker(models, "face"), Networks(models), project / "faces.mp4", 0, 24)
     assert [example.follows for example in examples] == [False] + [True] * 23
     heights = [np.ptp(example.contour[:, 1]) for example in examples]
     assert np.corrcoef(heights, GAPS)[0, 1] > 0.9

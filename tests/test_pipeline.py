@@ -17,10 +17,10 @@ from signmine.paths import Results, RunFolder
 from signmine.pipeline import code, intake, inventory
 from signmine.pipeline.basis import Basis
 from signmine.pipeline.inventory import Inventory
-from signmine.pipeline.jobs import vision
 from signmine.pipeline.steps import STEPS, code_of
 from signmine.pipeline.tasks import Schedule, Task
 from signmine.text.plan import plan_newcomer, plan_words
+from signmine.vision.trackers import poses
 
 FOUR = dict.fromkeys("abcd", "same")
 
@@ -100,9 +100,9 @@ def test_a_file_that_changes_under_a_job_leaves_nothing_under_its_old_digest(tmp
         return read_poses(path, *arguments, **more)
 
     write_pose_corpus(tmp_path / "tv", {"a": 1.0, "b": 1.0}, sentences=2)
-    original, read_poses = (tmp_path / "tv/a.pose").read_bytes(), vision.read_poses
+    original, read_poses = (tmp_path / "tv/a.pose").read_bytes(), poses.read_poses
     with monkeypatch.context() as patches:
-        patches.setattr(vision, "read_poses", swapping)
+        patches.setattr(poses, "read_poses", swapping)
         drive(tmp_path, "report")
     table = pd.read_csv(tmp_path / "results/broadcasts.csv")
     assert table.loc[0].tolist()[:2] + table["problems"][:1].tolist() == [
@@ -161,7 +161,7 @@ def test_new_code_mines_again_and_tracks_only_when_asked(edit, tmp_path):
     assert len(list(tmp_path.glob("results/tracking/*/*/joints.parquet"))) == 2
 
 
-@pytest.mark.parametrize(("clips", "seconds", "jobs"), [(2, 60, 2), (2000, 5, 43), (12, 300, 12)])
+@pytest.mark.parametrize(("clips", "seconds", "jobs"), [(2, 60, 2), (2000, 5, 38), (12, 300, 12)])
 def test_short_clips_share_jobs(tmp_path, clips, seconds, jobs):
     tasks = [Task("track", "", "", [f"{tmp_path}/{clip}"], size=seconds / 3600) for clip in range(clips)]
     schedule = Schedule(RunFolder(Results(tmp_path), "run"))

@@ -14,7 +14,7 @@ from signmine.signals import LEFT, seen
 from signmine.vision.landmarks import MESH_INDEX
 from signmine.vision.mouth_reader import MouthReader
 from signmine.vision.posefile import PoseFile
-from signmine.vision.tracker import Tracker, read_poses
+from signmine.vision.tracker import NetworkTracker, read_poses
 from signmine.vision.video import write_video
 
 
@@ -55,7 +55,7 @@ def test_a_cut_off_file_is_named(tmp_path, joints, length):
 
 def test_a_video_beside_the_poses_supplies_the_mouth(tmp_path, models):
     write_video(tmp_path / "a.mp4", pictures(compose(1, 0, seed=0)))
-    tracked, patches = Tracker(models).track(tmp_path / "a.mp4", 0, None)
+    tracked, patches = NetworkTracker(models).track(tmp_path / "a.mp4", 0, None)
     expected = MouthReader().describe(tracked, patches)
     half = type(tracked)(tracked.body / 2, tracked.hands / 2, tracked.face / 2)
     face = {"FACE_LANDMARKS": (list(map(str, MESH_INDEX)), np.pad(half.face, ((0, 0), (0, 0), (0, 1))))}

@@ -18,12 +18,12 @@ from signmine.vision import networks
 from signmine.vision.mouth_reader import MouthReader
 from signmine.vision.networks import Networks
 from signmine.vision.regions import UP, Region
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 from signmine.vision.video import write_video
 
 
 def extract(path, models, signer="hands", stop=None, region=None):
-    joints, patches = Tracker(models, signer, region).track(path, 0, stop)
+    joints, patches = NetworkTracker(models, signer, region).track(path, 0, stop)
     return joints, MouthReader().describe(joints, patches)
 
 

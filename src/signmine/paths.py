@@ -54,9 +54,6 @@ class TrackingFolder:
     def holistic_pose(self, piece: int | str) -> str:
         return f"{self.path}/holistic.{piece}.pose"
 
-    def holistic_fault(self, piece: int, pieces: int) -> str:
-        return f"{self.pieces}/{piece}-of-{pieces}.holistic-fault.json"
-
     def masks(self, piece: int | str) -> str:
         return f"{self.path}/masks.{piece}.parquet"
 

@@ -13,28 +13,11 @@ rule models:
         command("models")
 
 
-rule holistic:
-    """Run the mediapipe package on the signer's region in a piece of a video."""
-    input:
-        manifest,
-        **reads("holistic", "models", "masks"),
-    output:
-        receipt("holistic"),
-    log:
-        log_of("holistic"),
-    resources:
-        **resources_of("holistic"),
-    conda:
-        ENVIRONMENT
-    shell:
-        command("holistic")
-
-
 rule track:
     """Find and track the signer in a piece of a broadcast, or take the joints from a pose file."""
     input:
         manifest,
-        **reads("track", "models", "masks", "poses"),
+        **reads("track", "models", "masks"),
     output:
         receipt("track"),
     log:

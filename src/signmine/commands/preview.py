@@ -9,13 +9,13 @@ import numpy as np
 from tqdm import tqdm
 
 from signmine.errors import InputError
-from signmine.signals import FPS, Joints, Lips, Mouth, seen
+from signmine.signals import FPS, LEFT, RIGHT, Joints, Lips, Mouth, seen
 from signmine.storing import replacing
 from signmine.vision.mouth_reader import MouthReader
 from signmine.vision.picture import to_box
 from signmine.vision.skeleton import draw_skeleton
 from signmine.vision.stints import bystanders, find_stints, signer_boxes
-from signmine.vision.tracker import Patches, Tracker
+from signmine.vision.tracker import NetworkTracker, Patches
 from signmine.vision.video import Video, open_video, write_video
 from signmine.wording import clock
 
@@ -24,7 +24,9 @@ WIDTH, BAR = 960, 72  # pixels of the picture, and of the strip below it
 WHITE, GREEN, GREY = (255, 255, 255), (90, 220, 130), (70, 76, 88)
 
 
-def preview(path: Path, out: Path, start: float | None, seconds: float, tracker: Tracker, mouths: MouthReader) -> None:
+def preview(
+    path: Path, out: Path, start: float | None, seconds: float, tracker: NetworkTracker, mouths: MouthReader
+) -> None:
     """Without a `start`, the stretch is from the middle: programmes open and close with titles."""
     if out.exists() and not _is_preview(out):
         raise InputError(out, "exists and is not a preview. Choose another --out.")
@@ -44,10 +46,9 @@ def preview(path: Path, out: Path, start: float | None, seconds: float, tracker:
             write_video(
                 scratch, _draw(video, first, tracker.region, joints, mouth, patches, mouths.lips(len(joints))), MARK
             )
-    shares = [
-        f"{name} in {seen(part).mean():.0%}" for name, part in (("a hand", joints.hands), ("the face", joints.face))
-    ]
-    print(f"From {clock(start)} to {clock(start + len(joints) / FPS)}: {' and '.join(shares)} of the frames.")
+    left, right, face = (seen(part).mean() for part in (joints.hands[:, LEFT], joints.hands[:, RIGHT], joints.face))
+    shares = f"the left hand in {left:.0%}, the right hand in {right:.0%} and the face in {face:.0%}"
+    print(f"From {clock(start)} to {clock(start + len(joints) / FPS)}: {shares} of the frames.")
     if not seen(joints.face).any() and not seen(joints.hands).any():
         print("No signer was found here. Try another --start, or set a region in a --configfile.")
     print(f"Preview: {out.resolve()}")
@@ -73,7 +74,7 @@ def _draw(
         draw_skeleton(picture, joints, i, np.zeros(2), scale)
         strip = np.zeros((BAR, WIDTH, 3), np.uint8)
         _write(strip, clock((first + i) / FPS), 16)
-        if seen(joints.face[i : i + 1])[0] and i in patches:
+        if seen(joints.face[i : i + 1])[0] and i in patches and np.isfinite(mouth.mouthing[i]):
             if lips.stages[i] >= 0:
                 outline = np.round(16 * scale * lips.contours[i]).astype(np.int32)
                 cv2.polylines(picture, [outline], True, GREEN, 1, cv2.LINE_AA, shift=4)

@@ -98,7 +98,6 @@ def _find_unused(results: Results, manifest: Manifest, used: list[Entry]) -> lis
             recipe, reason = entry.recipe if entry else make_recipe({"video": True}), "unfinished"
         hours = frames / FPS / 3600
         cost = hours * STEPS["track"].seconds[1] * slowness_of(recipe)
-        cost += hours * STEPS["holistic"].seconds[1] * (recipe["tracker"] == "holistic")
         size = sum(file.stat().st_size for file in path.rglob("*") if file.is_file())
         unused.append(Unused(path, entry.name if entry else path.parent.name, reason, frames / FPS, cost, size / 1e6))
     return sorted(unused, key=lambda one: one.name)

@@ -17,7 +17,7 @@ from signmine.vision.lips.examples import Example, annotated_example, mesh_examp
 from signmine.vision.lips.model import LipModel
 from signmine.vision.lips.training import ROUNDS, teach
 from signmine.vision.networks import Networks
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 from signmine.vision.video import open_video
 from signmine.wording import counted
 
@@ -27,7 +27,7 @@ RUN = 10  # contours that are kept or left together, so that they still show mot
 FEWEST_EXAMPLES = 20
 
 
-def train_lips(sources: list[Path], out: Path, tracker: Tracker) -> None:
+def train_lips(sources: list[Path], out: Path, tracker: NetworkTracker) -> None:
     """A source is a video, a folder of videos or a table of contours."""
     if out.exists():
         LipModel.load(out)  # only an older model may be overwritten
@@ -66,7 +66,7 @@ def _annotated(sheets: list[Path], networks: Networks) -> list[Example]:
     return examples
 
 
-def _meshed(videos: list[Path], tracker: Tracker, networks: Networks) -> list[Example]:
+def _meshed(videos: list[Path], tracker: NetworkTracker, networks: Networks) -> list[Example]:
     """From stretches that are spread evenly, and lie away from the titles at each end."""
     chosen, stretches = [videos[i] for i in spread(len(videos), MOST_STRETCHES)], []
     for path in chosen:

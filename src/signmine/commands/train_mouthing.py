@@ -12,13 +12,13 @@ from signmine.errors import InputError
 from signmine.vision.labels import labelled_patches, read_labels
 from signmine.vision.mouth_reader import MouthReader
 from signmine.vision.mouthing import FEWEST_EXAMPLES, MouthingClassifier
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 
 MOST_FRAMES = 8000  # twice the paper's; bounds memory
 FOLDS = 5
 
 
-def train_mouthing(labels_path: Path, out: Path, tracker: Tracker, mouths: Callable[[], MouthReader]) -> None:
+def train_mouthing(labels_path: Path, out: Path, tracker: NetworkTracker, mouths: Callable[[], MouthReader]) -> None:
     if out.exists():
         MouthingClassifier.load(out)  # only an older classifier may be overwritten
     labels = read_labels(labels_path)

@@ -52,6 +52,8 @@ def _read(name: str) -> _Module | None:
                 imports |= {alias.name for alias in names}
             case ast.ImportFrom(str(parent), names):
                 imports |= {parent, *(f"{parent}.{alias.name}" for alias in names)}
+            case ast.Call(ast.Name("import_module")) if stem.is_dir():  # a package that picks among its modules
+                imports |= {f"{name}.{child.stem}" for child in stem.glob("[!_]*.py")}
             case ast.Expr(ast.Constant(str()) as docstring):
                 docstring.value = ""
             case ast.Constant(str(text)):

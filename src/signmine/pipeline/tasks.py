@@ -35,6 +35,7 @@ class Task:
     )  # which its function finds by itself, and can't do without
     size: float = 0  # in the unit of its step's costs
     slowness: float = 1  # by which it takes longer than is usual for its size
+    bulk: float = 1  # by which it needs more memory
     forced: bool = False
 
     def sources(self) -> Iterator[Task]:
@@ -49,7 +50,7 @@ class Task:
 
     def megabytes(self) -> float:
         fixed, each = STEPS[self.step].megabytes
-        return fixed + each * self.size
+        return (fixed + each * self.size) * self.bulk
 
 
 @dataclass(eq=False)

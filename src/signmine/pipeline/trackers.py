@@ -7,12 +7,12 @@ from signmine.config import Config
 from signmine.pipeline.trained import trained_files
 from signmine.vision.models import fetch_models
 from signmine.vision.mouth_reader import MouthReader
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 
 
-def default_tracker(config: Config) -> Tracker:
+def default_tracker(config: Config) -> NetworkTracker:
     models = fetch_models(config["models"] and Path(config["models"]))
-    return Tracker(models, config["signer"], config["region"], config["bf16"])
+    return NetworkTracker(models, config["signer"], config["region"], config["bf16"])
 
 
 def mouth_readers(config: Config) -> Callable[[], MouthReader]:

@@ -6,15 +6,14 @@ from signmine.paths import Results, RunFolder
 from signmine.pipeline.manifest import Entry
 from signmine.pipeline.recipes import Recipe
 from signmine.pipeline.tasks import Task
+from signmine.vision.trackers import tracker_named
 
-POSE_SLOWNESS, POSE_AND_VIDEO_SLOWNESS = 0.004, 0.2  # against tracking a video
+WITHOUT_VIDEO = 0.005  # the time for reading a pose file alone, against tracking a video
 
 
 def slowness_of(recipe: Recipe) -> float:
     """Of the step `track`."""
-    if recipe["pose"] or recipe["tracker"] == "holistic":
-        return POSE_AND_VIDEO_SLOWNESS if recipe["video"] else POSE_SLOWNESS
-    return 1
+    return tracker_named(recipe["tracker"]).COST.time if recipe["video"] else WITHOUT_VIDEO
 
 
 def cues_task(results: Results, key: str, entry: Entry, settings: dict[str, Any]) -> Task:
@@ -45,9 +44,8 @@ def tracking_task(results: Results, key: str, entry: Entry, models: Task) -> Tas
         sources = {"models": [] if recipe["pose"] else [models]}
         if recipe["clean"]:
             sources["masks"] = [task("segment", [folder.masks(piece)], {"pairing": [pair]}, piece)]
-        if recipe["tracker"] == "holistic":
-            sources["poses"] = [task("holistic", [folder.holistic_fault(piece, pieces)], dict(sources), piece)]
         track = task("track", [folder.piece_mouth(piece, pieces), folder.piece_joints(piece, pieces)], sources, piece)
         track.slowness = slowness_of(recipe)
+        track.bulk = tracker_named(recipe["tracker"]).COST.memory
         join.after["pieces"].append(track)
     return join

@@ -10,7 +10,7 @@ from signmine.errors import InputError
 from signmine.reading.sheets import parse_time, read_rows
 from signmine.signals import FPS
 from signmine.vision.mouth_reader import MouthReader
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 
 COLUMNS = ["video", "start", "label"]
 LABELS = {"open": True, "closed": False}
@@ -40,7 +40,7 @@ def read_labels(path: Path) -> pd.DataFrame:
 
 
 def labelled_patches(
-    labels: pd.DataFrame, tracker: Tracker, mouths: Callable[[], MouthReader]
+    labels: pd.DataFrame, tracker: NetworkTracker, mouths: Callable[[], MouthReader]
 ) -> Iterator[pd.DataFrame]:
     """The labels of one stretch after another, each with its `patch`. Those where no mouth was found are left out."""
     stretches = labels.groupby("video")["frame"].diff().fillna(np.inf).gt(LONGEST_GAP).cumsum()

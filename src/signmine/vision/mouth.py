@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from signmine.signals import Face
+from signmine.signals import FINGERS, Face, Joints
 from signmine.vision.regions import Region, upright
 
 PATCH_HEIGHT, PATCH_WIDTH = 32, 52
 PATCH_SPAN = 0.9  # of the distance between the outer eye corners, which unlike the mouth's width holds still
+COVERING = 0.22  # of that distance too; a finger that is nearer to the middle of the lips hides them
 LBP_CELL = 8
 LBP_BINS = 58
 NEIGHBOURS = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]  # in order around a pixel
@@ -55,6 +56,17 @@ def lip_gap(face: np.ndarray) -> np.ndarray:
     """For each frame, the gap between the lips as a share of the distance between the outer eye corners."""
     gap = np.linalg.norm(face[:, Face.UPPER_LIP] - face[:, Face.LOWER_LIP], axis=-1)
     return gap / np.linalg.norm(face[:, Face.LEFT_EYE] - face[:, Face.RIGHT_EYE], axis=-1)
+
+
+def is_covered(joints: Joints, reach: float = COVERING) -> np.ndarray:
+    """For each frame, whether a hand is in front of the mouth: one of its points, or the middle of a bone."""
+    face, hands = joints.face, joints.hands[..., :2]
+    fingers = hands[:, :, FINGERS]  # (frames, side, finger, joint, xy)
+    bones = (fingers[:, :, :, 1:] + fingers[:, :, :, :-1]).reshape(len(hands), 2, FINGERS[:, 1:].size, 2) / 2
+    mouth = face[:, [Face.UPPER_LIP, Face.LOWER_LIP]].mean(1)
+    distances = np.linalg.norm(np.concatenate([hands, bones], axis=2) - mouth[:, None, None], axis=-1)
+    eyes_apart = np.linalg.norm(face[:, Face.LEFT_EYE] - face[:, Face.RIGHT_EYE], axis=-1)
+    return (distances < reach * eyes_apart[:, None, None]).any((1, 2))
 
 
 def _uniform_bins() -> np.ndarray:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from signmine.signals import SIFT_SIZE, Joints, Lips, Mouth, missing
-from signmine.vision.mouth import lip_gap, locate_by_mesh, sift
+from signmine.vision.mouth import is_covered, lip_gap, locate_by_mesh, sift
 from signmine.vision.mouthing import MouthingClassifier, score_gaps, score_mouthing, score_patches
 from signmine.vision.tracker import Locator, Patches
 lazy from signmine.vision.lips.following import LipTracker
@@ -24,8 +24,10 @@ class MouthReader:
         self.locate: Locator = self._lips or locate_by_mesh
 
     def describe(self, joints: Joints, patches: Patches) -> Mouth:
-        """Without a classifier, the stretch trains its own."""
-        gaps = lip_gap(joints.face)
+        """Without a classifier, the stretch trains its own. A mouth that a hand covers is not seen."""
+        covered = is_covered(joints)
+        gaps = np.where(covered, np.nan, lip_gap(joints.face))
+        patches = {frame: patch for frame, patch in patches.items() if not covered[frame]}
         openness, descriptors = score_gaps(gaps), missing(len(joints), SIFT_SIZE)
         if self._lips:  # where it has looked and found none, the mesh has measured a hand
             openness[[frame for frame in self._lips.hidden if frame < len(joints)]] = np.nan

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from signmine.signals import FPS, Joints
+from signmine.vision.between import ease_body, ease_hands
 from signmine.vision.masks import Masks
 from signmine.vision.mouth import PATCH_HEIGHT, PATCH_WIDTH, lip_gap, locate_by_mesh
 from signmine.vision.picture import Picture, pictures_of, to_box
@@ -27,7 +28,7 @@ type Locator = Callable[[int, Picture, np.ndarray], Region | None]
 
 
 @dataclass(frozen=True)
-class Tracker:
+class NetworkTracker:
     """A tracker with its settings, which `config/config.yaml` explains."""
 
     models: Path
@@ -69,7 +70,11 @@ class Tracker:
                 progress(done, total)
             for fault in video.losses() if start else video.remarks() + video.losses():
                 warn(fault)
-        return Joints.join(parts), patches
+        joints = Joints.join(parts)
+        if not self.forest_model:
+            ease_hands(joints)
+            ease_body(joints)
+        return joints, patches
 
 
 def read_poses(

@@ -1,29 +1,27 @@
 """What the lip tracker learns from: a user's contours, or the face mesh's in a user's videos."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from signmine.signals import Face, seen
+from signmine.signals import Face
 from signmine.vision import regions
 from signmine.vision.face import FaceTracker
 from signmine.vision.landmarks import MESH_INDEX, MESH_OUTER_LIPS
 from signmine.vision.lips.annotations import Annotation
 from signmine.vision.lips.contours import regular
 from signmine.vision.lips.views import SIDE, to_view, view_region
-from signmine.vision.mouth import lip_gap
+from signmine.vision.mouth import is_covered, lip_gap
 from signmine.vision.networks import Networks
 from signmine.vision.picture import Picture
 from signmine.vision.regions import Region
-from signmine.vision.tracker import Tracker
+from signmine.vision.tracker import NetworkTracker
 
 STAGE_GAPS = [0.025, 0.07]  # between the inner lips, as shares of the distance between the outer eye corners
 FACE_SEARCH = 8  # mouth widths around a contour
-CLEARANCE = 0.7  # mouth widths from the middle of the lips, within which a hand spoils the mesh's contour
+CLEARANCE = 0.45  # of the distance between the eyes' corners, within which a hand spoils the mesh's contour
 
 
 @dataclass
@@ -59,7 +57,7 @@ def annotated_example(networks: Networks, picture: np.ndarray, annotation: Annot
     return None if mesh is None else example_of(picture, mesh[MESH_INDEX], annotation.outline, annotation.stage)
 
 
-def mesh_examples(tracker: Tracker, networks: Networks, path: Path, first: int, stop: int) -> list[Example]:
+def mesh_examples(tracker: NetworkTracker, networks: Networks, path: Path, first: int, stop: int) -> list[Example]:
     """From the signer's face in a stretch of video, wherever no hand is before the lips."""
     examples: dict[int, Example] = {}
 
@@ -70,16 +68,8 @@ def mesh_examples(tracker: Tracker, networks: Networks, path: Path, first: int, 
         picture.release()
 
     joints, _ = tracker.track(path, first, stop, locate=look)
-    clear = [frame for frame in examples if not any(_covers(joints.hands[frame], joints.face[frame]))]
+    spoilt = is_covered(joints, CLEARANCE)
+    clear = [frame for frame in examples if not spoilt[frame]]
     for before, frame in pairwise(clear):
         examples[frame].follows = frame == before + 1
     return [examples[frame] for frame in clear]
-
-
-def _covers(hands: np.ndarray, face: np.ndarray) -> Iterator[bool]:
-    corners = face[[Face.RIGHT_LIP_CORNER, Face.LEFT_LIP_CORNER]]
-    for hand in hands[seen(hands)]:
-        hull = cv2.convexHull(hand[:, :2].astype(np.float32))
-        yield -cv2.pointPolygonTest(hull, corners.mean(0).tolist(), True) < CLEARANCE * regions.length(
-            corners[1] - corners[0]
-        )
