@@ -17,7 +17,7 @@ def test_the_command_line_goes_over_the_file_and_the_file_over_the_defaults(tmp_
     assert (config["signer"], config["language"], config["preset"]) == ("face", "fr", "default")
 
 
-@pytest.mark.parametrize("text", ["mouth.tracker: dbn", "Mouth:\n  NetworkTracker: DBN"])
+@pytest.mark.parametrize("text", ["mouth.tracker: dbn", "Mouth:\n  Tracker: DBN"])
 def test_a_key_of_a_section_leaves_the_others_at_their_defaults(tmp_path, text):
     (tmp_path / "c.yaml").write_text(text)
     assert load_config(tmp_path / "c.yaml", {})["mouth"] == {"tracker": "dbn", "search": "gradient"}
