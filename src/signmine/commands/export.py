@@ -19,6 +19,7 @@ from signmine.lexicon.settling import ACCEPTED, misled_words
 from signmine.lexicon.signs import is_spot
 from signmine.lexicon.stored import check_mined, mined_recordings, read_mined, stored_decisions
 from signmine.paths import Results
+from signmine.pipeline.manifest import Manifest
 from signmine.pipeline.migration import read_manifest
 from signmine.pipeline.recordings import Recordings
 from signmine.pipeline.settings import saved_settings
@@ -59,10 +60,12 @@ def export(
     out = out or Path(results.exports, kind)
     if results.would_overwrite(out):
         raise InputError(out, "lies where a run writes its results. Choose another --out.")
-    words, names = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), list(mined_recordings(results))
+    words, digests = tables.read_frame(results.words, tables.WORDS)["word"].tolist(), mined_recordings(results)
+    names = list(digests)
     decisions = by_word(stored_decisions(results), words, names)
-    misled = misled_words(by_word(read_decisions(results.decisions), words, names), decisions)
-    misled = [] if choice.accepted else misled
+    misled = []
+    if not choice.accepted:
+        misled = misled_words(by_word(read_decisions(results.decisions), words, names), decisions)
     everything = apply_reviews(read_mined(results), decisions)
     if kind == "vtt":  # even a guess helps to time a cue
         choice = replace(choice, min_confidence=0)
@@ -72,24 +75,26 @@ def export(
     if instances.empty and choice.min_confidence:
         cause = f"has no instance with a confidence of {choice.min_confidence}, so nothing was exported."
         raise InputError(folder, f"{cause} For every guess, add --min-confidence 0.")
-    setting = _setting(results, everything, words, names)
+    manifest = read_manifest(results, as_mined=True)
+    setting = _setting(results, manifest, everything, words, names)
     if kind == "signbank":
         setting.links = link_variants(tables.read_frame(results.classifiers, tables.CLASSIFIERS), everything)
         setting.dataset = dataset or results.root.resolve().name
 
     recordings = None if kind in ("pose", "vtt", "signbank") else Recordings(results, broadcasts)
-    sources = list(_sources(results, recordings, names, instances, plain))
+    sources = list(_sources(results, manifest, recordings, digests, instances, plain))
     if kind == "vtt":
-        _add_timing(sources, Recordings(results, broadcasts), results)
+        _add_timing(sources, Recordings(results, broadcasts), results, manifest)
     if plain and (kind != "clips" or not any(source.masks for source in sources)):
         raise InputError("--plain", "is for --format clips, of broadcasts that were mined with a clean copy")
     outbox = Outbox(out, kind)
     FORMATS[kind](outbox, tqdm(sources, "Exporting", unit=" broadcasts", disable=None, leave=False), setting)
     outbox.close()
     exported = counted(len(instances), "instance")
-    exported = {"vtt": "subtitles that are timed to the signing", "signbank": f"the signs of {exported}"}.get(
-        kind, exported
-    )
+    if kind == "vtt":
+        exported = "subtitles that are timed to the signing"
+    elif kind == "signbank":
+        exported = f"the signs of {exported}"
     lines = [f"Exported {exported} in {counted(len(outbox.written), 'file')}: {out.resolve()}"]
     if doubtful := len(_choose(everything, replace(choice, min_confidence=0), misled)) - len(instances):
         lines.append(
@@ -124,32 +129,36 @@ def _choose(instances: pd.DataFrame, choice: Choice, misled: list[str]) -> pd.Da
     )
 
 
-def _setting(results: Results, instances: pd.DataFrame, words: list[str], names: list[str]) -> Setting:
+def _setting(
+    results: Results, manifest: Manifest, instances: pd.DataFrame, words: list[str], names: list[str]
+) -> Setting:
     glosses = instances.groupby("word")["gloss"].unique()
     labels = [gloss or word for word in words for gloss in sorted(glosses.get(word, []))]
-    signers = read_manifest(results, as_mined=True).signers()
-    return Setting(list(dict.fromkeys(labels)), names, signers, language=saved_settings(results)["language"])
+    return Setting(list(dict.fromkeys(labels)), names, manifest.signers(), language=saved_settings(results)["language"])
 
 
-def _add_timing(sources: list[Source], recordings: Recordings, results: Results) -> None:
+def _add_timing(sources: list[Source], recordings: Recordings, results: Results, manifest: Manifest) -> None:
     overview = read_json(results.overview)
     if "windows" not in overview or read_json(results.provenance)["settings"]["preset"] != "default":
         raise InputError(results.root, "has no fit of its subtitles. Run `signmine run` with the default preset.")
-    entries = read_manifest(results, as_mined=True).entries
     for source in sources:
         key = overview["keys"][source.name]
         source.windows_path = results.below(overview["windows"][key])
-        source.all_cues = recordings.cue_reader(entries[key])
+        source.all_cues = recordings.cue_reader(manifest.entries[key])
 
 
 def _sources(
-    results: Results, recordings: Recordings | None, names: list[str], instances: pd.DataFrame, plain: bool
+    results: Results,
+    manifest: Manifest,
+    recordings: Recordings | None,
+    digests: dict[str, list[str]],
+    instances: pd.DataFrame,
+    plain: bool,
 ) -> Iterator[Source]:
     instances = instances.sort_values(["start", "word"])
-    mined = mined_recordings(results)
     rows_of = instances.groupby("broadcast").indices
-    entries = {entry.name: entry for entry in read_manifest(results, as_mined=True).entries.values()}
-    for name in names:
+    entries = {entry.name: entry for entry in manifest.entries.values()}
+    for name in digests:
         if not (entry := entries.get(name)):
             raise InputError(results.root, f"has lost {name} in a run that did not finish. Run it again.")
         video = recordings.find(entry, "video") if recordings else None
@@ -157,7 +166,7 @@ def _sources(
         masks = recordings.masks(entry) if recordings and plain and video else None
         (width, height), paths = entry.extent.size, entry.tables(results)
         rows = instances.iloc[rows_of.get(name, [])]
-        recording = next(iter(mined[name]), "")
+        recording = next(iter(digests[name]), "")
         yield Source(
             name, rows, video, pose, (width, height), paths.cues, paths.joints, masks, entry.extent.lead, recording
         )

@@ -78,7 +78,8 @@ def time_now() -> str:
 
 def read_decisions(path: Path | str) -> list[Decision]:
     """Those that stand, in the order in which they were made."""
-    return parse_decisions(_content(Path(path)), Path(path))
+    path = Path(path)
+    return parse_decisions(_whole(path.read_bytes()), path) if path.exists() else []
 
 
 def as_lines(decisions: Iterable[Decision]) -> str:
@@ -115,7 +116,7 @@ def lock_for(path: Path | str) -> BaseFileLock:
 
 def add_decisions(path: Path | str, decisions: Iterable[Decision]) -> None:
     """They are on the disk when this returns. None is written unless all could be read again."""
-    lines = b"".join(decision.line() for decision in decisions)
+    lines = as_lines(decisions).encode()
     _parse(lines, Path(f"what was to be added to {path}"))
     with lock_for(path), Path(path).open("a+b") as file:
         file.seek(0)
@@ -124,10 +125,6 @@ def add_decisions(path: Path | str, decisions: Iterable[Decision]) -> None:
         file.write(b"\n" * (kept[-1:] not in (b"", b"\n")) + lines)
         file.flush()
         os.fsync(file.fileno())
-
-
-def _content(path: Path) -> bytes:
-    return _whole(path.read_bytes()) if path.exists() else b""
 
 
 def _whole(content: bytes) -> bytes:

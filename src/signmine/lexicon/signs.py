@@ -33,6 +33,11 @@ def is_spot(instances: pd.DataFrame) -> pd.Series:
     return (instances["cue"] == SPOTTED) & (instances["review"] == "")
 
 
+def in_variant(instances: pd.DataFrame) -> pd.Series:
+    """Of the rows that `apply_reviews` gives, those that make up a variant: neither rejected nor a mere spot."""
+    return (instances["review"] != REJECTED) & ~is_spot(instances)
+
+
 def list_signs(instances: pd.DataFrame) -> pd.DataFrame:
     """The rows that `apply_reviews` gives → those of `tables.SIGNS`. Of two on one stretch, the surer stays."""
     signs = instances[instances["review"] != REJECTED].sort_values("confidence", ascending=False, kind="stable")

@@ -51,7 +51,7 @@ def read_truth(
     named |= {word: word for word in words if word in named}  # Morgen and morgen may both be words
     if not any(named.values()):
         raise InputError(path, f"names none of the words that were mined. Its first is {signs[0][0]!r}.")
-    return _merge_overlapping(truth.assign(word=truth["word"].map(named)))
+    return merge_overlapping(truth.assign(word=truth["word"].map(named)))
 
 
 def mark_subtitled(truth: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
@@ -126,11 +126,11 @@ def _unknown(broadcasts: Collection[str]) -> str:
     return f"names no one broadcast of the results, such as {min(broadcasts)!r}"
 
 
-def _merge_overlapping(truth: pd.DataFrame) -> pd.DataFrame:
-    """A sign made with both hands is often glossed on a tier for each."""
+def merge_overlapping(truth: pd.DataFrame) -> pd.DataFrame:
+    """A sign made with both hands is often glossed on a tier for each. `truth` has `COLUMNS`, and may have more."""
     truth = truth.sort_values(COLUMNS)
     words = [truth["word"], truth["broadcast"]]
     reached = truth["end"].groupby(words).cummax().groupby(words).shift()
     signs = truth.groupby((~(truth["start"] < reached)).cumsum())
-    merged = signs.agg({"word": "first", "broadcast": "first", "start": "min", "end": "max", "subtitled": "first"})
+    merged = signs.agg(dict.fromkeys(truth.columns, "first") | {"start": "min", "end": "max"})
     return merged.reset_index(drop=True)

@@ -6,7 +6,6 @@ from pathlib import Path
 from signmine.config import Config
 from signmine.errors import InputError
 from signmine.pipeline.broadcasts import Broadcast, recordings_below
-from signmine.pipeline.manifest import folder_of
 from signmine.vision.pieces import Extent
 from signmine.wording import clock
 
@@ -23,7 +22,7 @@ def survey_dictionary(config: Config) -> dict[str, Broadcast]:
         raise InputError(folder, "is no folder. The setting dictionary names one with clips, such as house.mp4.")
     if config["preset"] != "default":
         raise InputError(folder, "can't be used with the paper's method. Add --forget dictionary.")
-    if source.is_dir() and folder.resolve().is_relative_to(folder_of(source).resolve()):
+    if source.is_dir() and folder.resolve().is_relative_to(source.resolve()):
         raise InputError(folder, "lies among the broadcasts, so its clips would pass for some. Move it beside them.")
     clips = recordings_below(folder)
     if not clips:

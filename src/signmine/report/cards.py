@@ -7,8 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from signmine.lexicon.settling import REJECTED
-from signmine.lexicon.signs import is_spot
+from signmine.lexicon.signs import in_variant, is_spot
 from signmine.report.layout import broadcast_url, word_url
 from signmine.signals import FPS
 from signmine.wording import clock
@@ -52,7 +51,7 @@ def describe_clip(stem: str, first: int, stop: int, filmed: bool) -> Row:
 
 def count_variants(instances: pd.DataFrame) -> dict[str, list[Row]]:
     """Each word's variants, with their `number`, `gloss` and count of `instances`."""
-    kept = instances[(instances["review"] != REJECTED) & ~is_spot(instances)]
+    kept = instances[in_variant(instances)]
     table = kept.groupby(["word", "variant"])["gloss"].agg(["first", "size"])
     variants: dict[str, list[Row]] = {}
     for (word, number), (gloss, count) in zip(table.index, table.to_numpy().tolist(), strict=True):

@@ -8,9 +8,8 @@ import pandas as pd
 
 from signmine.lexicon.decisions import ACCEPT, MOST_MEMBERS, NAME, REJECT, UNDO, Decision, time_now
 from signmine.lexicon.places import Place
-from signmine.lexicon.settling import REJECTED
 from signmine.lexicon.sign_list import free_gloss
-from signmine.lexicon.signs import is_spot
+from signmine.lexicon.signs import in_variant
 from signmine.workbench.desk import Desk
 
 MERGE = "merge"
@@ -52,7 +51,7 @@ def _merge(desk: Desk, naming: Decision, target: Any) -> list[Decision]:
 
 def _members(instances: pd.DataFrame, variant: int) -> list[Place]:
     """The origins of its surest instances."""
-    members = instances[(instances["variant"] == variant) & (instances["review"] != REJECTED) & ~is_spot(instances)]
+    members = instances[(instances["variant"] == variant) & in_variant(instances)]
     return list(map(tuple, members[["broadcast", "origin_start", "origin_end"]][:MOST_MEMBERS].to_numpy().tolist()))
 
 

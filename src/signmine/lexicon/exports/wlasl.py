@@ -80,11 +80,9 @@ def _instances(source: Source, ids: dict[str, str], signer_id: int) -> Iterable[
         return
     frames = np.array(source.frames())
     rate, numbers = number_frames(path, frames / FPS) if path else (FPS, frames)
-    for row, joints, (first, stop) in zip(
-        source.instances.to_dict("records"), source.joints(), numbers.tolist(), strict=True
-    ):
+    rows = source.instances.to_dict("records")
+    for row, label, joints, (first, stop) in zip(rows, source.labels(), source.joints(), numbers.tolist(), strict=True):
         crop = crop_signer(joints, source.size if all(source.size) else None)
-        label = row["gloss"] or row["word"]
         yield {
             "bbox": [crop.left, crop.top, crop.left + crop.side, crop.top + crop.side],
             "fps": rate,

@@ -9,8 +9,7 @@ import pandas as pd
 
 from signmine.lexicon.decisions import ACCEPT, MOST_MEMBERS, MOVE, NAME, Decision
 from signmine.lexicon.places import Place
-from signmine.lexicon.settling import REJECTED
-from signmine.lexicon.signs import is_spot
+from signmine.lexicon.signs import in_variant
 from signmine.lexicon.truth import letters_of
 from signmine.storing import digest
 
@@ -27,7 +26,7 @@ class Labels:
         self._by_gloss: dict[str, str] = {}
         self._members: dict[tuple[str, int | str], list[Place]] = defaultdict(list)
         self._named: dict[str, set[int]] = defaultdict(set)
-        kept = instances[(instances["review"] != REJECTED) & ~is_spot(instances)]
+        kept = instances[in_variant(instances)]
         columns = ["word", "variant", "gloss", "broadcast", "origin_start", "origin_end"]
         for word, variant, gloss, *origin in kept[columns].to_numpy().tolist():
             self._members[word, variant].append(tuple(origin))

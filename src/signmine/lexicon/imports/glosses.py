@@ -1,11 +1,13 @@
 """A corpus's own glosses → accepted instances, in variants that are named after their glosses."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+
+import pandas as pd
 
 from signmine.lexicon.decisions import LONGEST, NAME, Decision
 from signmine.lexicon.imports import Labels, accept_new, decide, moves_to_gloss
 from signmine.lexicon.places import Place
+from signmine.lexicon.truth import COLUMNS, merge_overlapping
 
 type Gloss = tuple[str, Place]
 
@@ -15,13 +17,15 @@ def gloss_decisions(glosses: Iterable[Gloss], labels: Labels) -> tuple[list[Deci
 
     Nothing is rejected: where no gloss names a word, its sign may still be there, under another word's name.
     """
-    places_of: dict[str, list[Place]] = defaultdict(list)
-    for label, place in glosses:
-        places_of[label].append(place)
+    table = pd.DataFrame([(label, *place) for label, place in glosses], columns=COLUMNS)
+    table = table.astype({"start": float, "end": float})
+    places_of: dict[str, list[Place]] = {label: [] for label in table["word"]}
+    for label, broadcast, start, end in merge_overlapping(table).to_numpy().tolist():
+        places_of[label].append((broadcast, start, end))
     decisions, left_out = [], []
     for label, places in places_of.items():
         word, signs = labels.word_of(label), []
-        for place in _joined(places):
+        for place in places:
             if word and place[1] >= 0 and place[2] - place[1] <= LONGEST:
                 signs.append(place)
             else:
@@ -33,14 +37,3 @@ def gloss_decisions(glosses: Iterable[Gloss], labels: Labels) -> tuple[list[Deci
             else:
                 decisions.append(decide(word, NAME, like=signs, gloss=label))
     return decisions, left_out
-
-
-def _joined(places: list[Place]) -> list[Place]:
-    """A sign that is made with both hands is often glossed on a tier for each."""
-    joined: list[Place] = []
-    for broadcast, start, end in sorted(places):
-        if joined and joined[-1][0] == broadcast and start < joined[-1][2]:
-            joined[-1] = broadcast, joined[-1][1], max(joined[-1][2], end)
-        else:
-            joined.append((broadcast, start, end))
-    return joined

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, logsumexp, softmax
 
-from signmine.mining.default.finding import SHARPNESS, Query
+from signmine.mining.default.finding import Query
 from signmine.mining.default.learning import CorpusModel
 from signmine.mining.default.likelihood import SIGNED, Background, prototypes_of
 from signmine.mining.default.problem import Finding, Problem
@@ -20,6 +20,7 @@ RIGHT_FORM = 0.7  # the probability that the corpus's signers use the dictionary
 MERE_GUESS = 0.15  # a belief
 AGREES = 5.0  # the likelihood ratio of a clip under a variant, from which on it is said to show that variant
 OWN_PROTOTYPE = 1.2  # expected right instances, from which on they describe a sign better than a clip does
+OTHER_SIGN = 0.5  # expected right instances, from which on they stand against a clip that is unlike them
 CLIP_LIKENESS = 0.7  # of a usual instance to another person's clip
 CLIP_SUPPORT = 0.3  # in instances; lower gives fewer spots of a sign that only the dictionary knows
 CLIP_CUTOFF = 0.25  # the probability from which on such a sign is reported at a newcomer's mention
@@ -48,9 +49,9 @@ def with_clips(classifiers: pd.DataFrame, clips: Query, model: CorpusModel) -> p
     if len(classifiers) and (support := classifiers.loc[classifiers["likeness"] > 0, "support"].sum()):
         prototypes = unit(np.array(classifiers["prototype"].tolist()))
         agrees = _ratios(clips, prototypes, model.aligner.background) >= AGREES
-        if support >= OWN_PROTOTYPE or (support >= ESTABLISHED and not agrees.any()):
+        if support >= OWN_PROTOTYPE or (support >= OTHER_SIGN and not agrees.any()):
             return classifiers.assign(dictionary=np.where(agrees, CONFIRMED, ""))
-    direction = _direction(clips, model.aligner.background)
+    direction = unit(clips.telling_weights(model) @ clips.vectors).astype(np.float32)
     row = {"variant": 1, "weights": direction, "bias": 0.0, "prototype": direction, "likeness": CLIP_LIKENESS}
     row |= {"support": CLIP_SUPPORT, "belief": min(belief, RIGHT_FORM), "signed": SIGNED, "cutoff": CLIP_CUTOFF}
     return pd.DataFrame([row]).assign(dictionary=ONLY_IN_DICTIONARY)
@@ -75,9 +76,3 @@ def _start(clips: Query, problem: Problem, negatives: Background) -> Finding:
 def _ratios(clips: Query, prototypes: np.ndarray, negatives: Background) -> np.ndarray:
     """For each prototype, how much likelier the clips are if they show its sign than if they show any."""
     return negatives.ratios(prototypes, clips.vectors) @ clips.weights
-
-
-def _direction(clips: Query, background: Background) -> np.ndarray:
-    """The mean of the clips' windows. One that looks like much else, as raising the hands does, counts for less."""
-    commonness = np.exp(SHARPNESS * background.vectors @ clips.vectors.T).mean(0)
-    return unit(clips.weights / commonness @ clips.vectors).astype(np.float32)

@@ -56,6 +56,11 @@ class Query:
         weights = np.concatenate([query.weights for query in queries]) / len(queries)
         return cls(np.vstack([query.vectors for query in queries]), weights)
 
+    def telling_weights(self, model: CorpusModel) -> np.ndarray:
+        """A window that looks like much else, as raising the hands does, counts for less."""
+        chance = np.exp(SHARPNESS * model.aligner.background.vectors @ self.vectors.T).mean(0)
+        return self.weights / chance
+
     def words(self, spotter: Spotter) -> pd.DataFrame:
         """Each `word` with its `share` of the likelihood among all words, the likeliest first."""
         variants, background = spotter.variants, spotter.model.aligner.background.vectors
@@ -67,8 +72,7 @@ class Query:
 
     def hits(self, model: CorpusModel, windows: Mapping[str, Windows], count: int) -> pd.DataFrame:
         """The `broadcast`, `first` and `stop` of the stretches that are most like it, with that `likeness` up to 1."""
-        chance = np.exp(SHARPNESS * model.aligner.background.vectors @ self.vectors.T).mean(0)
-        weights, parts = (self.weights / chance).astype(np.float32), []
+        weights, parts = self.telling_weights(model).astype(np.float32), []
         for name, broadcast in windows.items():
             scores = np.zeros(len(broadcast.frames), np.float32)
             for row in range(0, len(scores), 10 * WINDOWS_AT_A_TIME):

@@ -8,10 +8,9 @@ import pandas as pd
 from signmine import tables
 from signmine.mining.recordings import Recording
 from signmine.mining.variants import CONFIRMED, ONLY_IN_DICTIONARY
-from signmine.paths import PlanFolder, TrackingFolder
+from signmine.paths import TrackingFolder
 from signmine.pipeline.extraction import Extraction
 from signmine.pipeline.jobs.workspace import Workspace
-from signmine.storing import read_json
 
 
 def read_clips(tracking: dict[str, str], words: dict[str, str]) -> dict[str, list[Recording]]:
@@ -26,11 +25,11 @@ def read_clips(tracking: dict[str, str], words: dict[str, str]) -> dict[str, lis
     return dict(clips)
 
 
-def appraise_dictionary(workspace: Workspace, plan: PlanFolder, classifiers: pd.DataFrame) -> dict[str, Any]:
+def appraise_dictionary(workspace: Workspace, clip_words: dict[str, str], classifiers: pd.DataFrame) -> dict[str, Any]:
     """For the summary: how many words are `confirmed` or known `only` from clips, which `differ`, and `faults`."""
-    manifest, batches = workspace.manifest, read_json(plan.contents)["batches"].values()
+    manifest = workspace.manifest
     faults, words = dict(manifest.unreadable_clips), set()
-    for key, word in (pair for batch in batches for pair in batch["clips"].items()):
+    for key, word in clip_words.items():
         clip = manifest.clips[key]
         if fault := Extraction.read(clip.folder(workspace.results)).why_unusable():
             faults[clip.name] = clip.label(fault)

@@ -75,7 +75,9 @@ def gather(
         lambda name: tables.read(cues[keys[name]], tables.CUES, ["text"])["text"].to_pylist(),
         tables.relabel(joined(spotted, "matches", tables.MATCHES), names),
     )
-    renames = read_json(folder.contents)["renames"]
+    planned = read_json(folder.contents)
+    renames = planned["renames"]
+    clip_words = {key: word for batch in planned["batches"].values() for key, word in batch["clips"].items()}
     standing = rename(parse_decisions(decisions.encode(), Path(workspace.results.reviews)), renames)
     reviews = by_word(standing, vocabulary["word"], keys)
     lexicon = build_lexicon(vocabulary, mined, classifiers, reviews, fewest)
@@ -133,12 +135,8 @@ def gather(
         "gone": [entry.name for key, entry in manifest.entries.items() if entry.gone and key in extractions],
         "waiting": Counter(waiting),
         "refit": helped_by_refit(words, others, new_words, settings["vocabulary_size"], fewest),
-        "dictionary": appraise_dictionary(workspace, folder, classifiers),
-        "clips": {
-            key: word
-            for batch in read_json(folder.contents)["batches"].values()
-            for key, word in batch["clips"].items()
-        },
+        "dictionary": appraise_dictionary(workspace, clip_words, classifiers),
+        "clips": clip_words,
         "mismatched": read_json(f"{model}/{VERDICT}")["mismatched"],
         "model": f"{model}/{MODEL}".removeprefix(root),
         "windows": {key: one.removeprefix(root) for key, one in windows.items()},
