@@ -6,7 +6,10 @@ const wordNote = document.getElementById("note");
 /** Gives new cards and sections their controls, and brings all of those up to date. */
 function showControls() {
   for (const card of cards.values()) {
-    if (!card.querySelector(".actions")) (addActions(card), addMoves(card));
+    if (!card.querySelector(".actions")) {
+      addActions(card);
+      addMoves(card);
+    }
     offerVariants(card);
   }
   for (const section of variants.children) {
@@ -21,12 +24,16 @@ function focusFirstOpen() {
   (variants.querySelector("figure[data-review='']") ?? variants.querySelector("figure"))?.focus();
 }
 
+function showAfresh(latest) {
+  show(latest, true);
+  focusFirstOpen();
+}
+
 async function searchAgain() {
   tell("Searching…");
   const countOpen = () => state.cards.filter((instance) => !instance.review && !instance.spot).length;
   const before = countOpen();
-  show(await call(api("search", { word }), {}), true);
-  focusFirstOpen();
+  showAfresh(await call(api("search", { word }), {}));
   tell(`Searched again: ${counted(countOpen(), "instance")} to review, from ${before}`);
 }
 
@@ -47,8 +54,14 @@ async function beginWord() {
   };
   keepField(wordNote, (note) => save(word, `the note on ${word}`, () => ({ action: "note", note })));
   document.querySelectorAll(".timelines li").forEach(addAdding);
-  document.getElementById("search").addEventListener("click", () => (sendDrafts(), ask(searchAgain)));
-  document.getElementById("renew").addEventListener("click", () => (sendDrafts(), ask(() => (show(state, true), focusFirstOpen()))));
+  document.getElementById("search").addEventListener("click", () => {
+    sendDrafts();
+    ask(searchAgain);
+  });
+  document.getElementById("renew").addEventListener("click", () => {
+    sendDrafts();
+    ask(() => showAfresh(state));
+  });
   addEventListener("focus", () => ask(async () => show(await call(api("word", { word }))))); // another tab may have decided
   if (document.activeElement === document.body) {
     if (state.progress[0]) focusFirstOpen();

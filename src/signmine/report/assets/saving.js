@@ -134,7 +134,10 @@ function beginReviewing(usualReviewer) {
   Object.assign(reviewer, { placeholder: usualReviewer, value: localStorage.reviewer ?? "" });
   reviewer.addEventListener("input", () => (localStorage.reviewer = reviewer.value));
   made.write(made.read());
-  undo.addEventListener("click", () => (sendDrafts(), takeBack()));
+  undo.addEventListener("click", () => {
+    sendDrafts();
+    takeBack();
+  });
   refused.querySelector("button").addEventListener("click", () => {
     refused.hidden = true;
     refused.firstElementChild.replaceChildren();

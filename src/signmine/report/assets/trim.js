@@ -22,6 +22,11 @@ function openTrim(card, finish) {
     finish(isKept ? [card.instance.at[0], ...seconds()] : undefined);
   }
 
+  function closeOn(event, isKept) {
+    event.preventDefault();
+    close(isKept);
+  }
+
   /** One end pushes the other along where it must. */
   function slide(side) {
     const [moved, other] = side ? frames().reverse() : frames();
@@ -39,16 +44,19 @@ function openTrim(card, finish) {
     slider.value = Math.round([start, end][side] / FRAME);
     slider.addEventListener("input", () => slide(side));
     for (const button of slider.parentElement.querySelectorAll("[data-by]")) {
-      button.addEventListener("click", () => (slider.stepUp(button.dataset.by), slide(side)));
+      button.addEventListener("click", () => {
+        slider.stepUp(button.dataset.by);
+        slide(side);
+      });
     }
   });
   form.querySelector("output").value = `${(end - start).toFixed(2)} s`;
   form.close = () => close(drafts.has(sendDraft));
-  form.addEventListener("submit", (event) => (event.preventDefault(), close(true)));
-  form.addEventListener("reset", (event) => (event.preventDefault(), close(false)));
+  form.addEventListener("submit", (event) => closeOn(event, true));
+  form.addEventListener("reset", (event) => closeOn(event, false));
   form.addEventListener("keydown", (event) => {
     if (event.key === "Escape") close(false);
-    else if (event.key === "Enter" && event.target.matches("input")) (event.preventDefault(), close(true));
+    else if (event.key === "Enter" && event.target.matches("input")) closeOn(event, true);
   });
   clip.after(form);
   sliders[0].focus();

@@ -53,11 +53,17 @@ function addNaming(section) {
   keepField(naming.gloss, (gloss) => {
     save(word, `the gloss ${gloss} of ${word}`, () => ({ action: "name", ...variantFields(section), gloss }));
   });
-  naming.addEventListener("submit", (event) => (event.preventDefault(), backToClips()));
+  naming.addEventListener("submit", (event) => {
+    event.preventDefault();
+    backToClips();
+  });
   naming.addEventListener("keydown", ({ key }) => key === "Escape" && backToClips());
   merging.sign.addEventListener("focus", () => ask(offerSigns));
   merging.sign.addEventListener("input", () => merging.sign.setCustomValidity(""));
-  merging.addEventListener("submit", (event) => (event.preventDefault(), ask(() => merge(section, merging))));
+  merging.addEventListener("submit", (event) => {
+    event.preventDefault();
+    ask(() => merge(section, merging));
+  });
 }
 
 async function offerSigns() {
